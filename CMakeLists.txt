@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.25)
+project(
+  Spur
+  VERSION 0.1.0
+  DESCRIPTION "Monte Carlo water radiolysis on GPUs and CPUs"
+  LANGUAGES C CXX) # FindHDF5 needs C
+
+set(SPUR_CUDA AUTO CACHE STRING "Build the CUDA back end: AUTO (if nvcc is found), ON or OFF")
+set_property(CACHE SPUR_CUDA PROPERTY STRINGS AUTO ON OFF)
+option(SPUR_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SPUR_WARNINGS_AS_ERRORS "Stop the build at any compiler warning" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, RelWithDebInfo or Debug" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(cmake/Cuda.cmake)
+include(cmake/CompilerOptions.cmake)
+include(cmake/Sources.cmake)
+
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
+find_package(fmt 9 REQUIRED)
+find_package(HDF5 1.10.7 REQUIRED COMPONENTS C CXX)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
+
+add_subdirectory(kernels)
+add_subdirectory(diagnostics)
+add_subdirectory(sim)
+if(SPUR_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

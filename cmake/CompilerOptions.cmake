@@ -1,0 +1,21 @@
+# The flags of every Spur target.
+
+add_library(spur_options INTERFACE)
+target_include_directories(spur_options INTERFACE ${PROJECT_SOURCE_DIR})
+
+# Neither compiler may fuse a multiply and an add on its own: results would differ between machines.
+set(spur_host_flags -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  list(APPEND spur_host_flags -Wno-restrict) # GCC 12 reports overlaps in plain std::string code
+endif()
+set(spur_cxx_flags ${spur_host_flags} -Wpedantic -Wconversion)
+set(spur_cuda_flags --fmad=false --expt-relaxed-constexpr)
+if(SPUR_WARNINGS_AS_ERRORS)
+  list(APPEND spur_cxx_flags -Werror)
+  list(APPEND spur_cuda_flags --Werror=all-warnings)
+endif()
+list(JOIN spur_host_flags "," spur_forwarded_flags)
+list(APPEND spur_cuda_flags -Xcompiler=${spur_forwarded_flags} -Wno-deprecated-gpu-targets)
+
+target_compile_options(spur_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${spur_cxx_flags}>"
+                                              "$<$<COMPILE_LANGUAGE:CUDA>:${spur_cuda_flags}>")

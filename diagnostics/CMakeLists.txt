@@ -1,0 +1,5 @@
+add_library(spur_diagnostics STATIC)
+foreach(folder IN ITEMS timing)
+  spur_add_folder(spur_diagnostics ${folder})
+endforeach()
+target_link_libraries(spur_diagnostics PUBLIC spur_runtime nlohmann_json::nlohmann_json)

@@ -1,0 +1,13 @@
+add_library(spur_runtime STATIC)
+spur_add_folder(spur_runtime runtime)
+target_link_libraries(spur_runtime PUBLIC spur_options fmt::fmt)
+if(SPUR_HAS_CUDA)
+  target_link_libraries(spur_runtime PUBLIC CUDA::cudart_static)
+endif()
+
+add_library(spur_kernels STATIC)
+foreach(folder IN ITEMS records prechemistry)
+  spur_add_folder(spur_kernels ${folder})
+endforeach()
+target_include_directories(spur_kernels SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR})
+target_link_libraries(spur_kernels PUBLIC spur_runtime)

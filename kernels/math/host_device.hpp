@@ -1,0 +1,24 @@
+// Marks for code that is written once and runs on both back ends.
+#pragma once
+
+#ifdef __CUDACC__
+#define SPUR_HOST_DEVICE __host__ __device__
+#else
+#define SPUR_HOST_DEVICE
+#endif
+
+// Unrolling keeps small arrays in registers on the device.
+#ifdef __CUDA_ARCH__
+#define SPUR_UNROLL _Pragma("unroll")
+#else
+#define SPUR_UNROLL
+#endif
+
+// Compiles a hot CPU loop once for each instruction set; the loader picks one. Only correctly
+// rounded operations are used, so every version gives the same bits.
+#if defined(__x86_64__) && !defined(__clang__) && defined(__OPTIMIZE__)
+#define SPUR_CPU_DISPATCH \
+  __attribute__((target_clones("default", "arch=x86-64-v3", "arch=x86-64-v4"), flatten))
+#else
+#define SPUR_CPU_DISPATCH
+#endif

@@ -1,0 +1,35 @@
+// Philox4x32-10 (Salmon et al., SC11): cuRAND's on the device, Random123's on the host.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#ifdef __CUDA_ARCH__
+#include <curand_philox4x32_x.h>
+#else
+#include <Random123/philox.h>
+#endif
+
+#include "kernels/math/host_device.hpp"
+
+namespace spur {
+
+using RandomWords = std::array<std::uint32_t, 4>;
+
+struct RandomKey {
+  std::uint32_t low, high;
+};
+
+SPUR_HOST_DEVICE inline RandomWords philox(const RandomWords& counter, RandomKey key) {
+#ifdef __CUDA_ARCH__
+  const uint4 words =
+      curand_Philox4x32_10({counter[0], counter[1], counter[2], counter[3]}, {key.low, key.high});
+  return {words.x, words.y, words.z, words.w};
+#else
+  const philox4x32_ctr_t words =
+      philox4x32_R(10, {{counter[0], counter[1], counter[2], counter[3]}}, {{key.low, key.high}});
+  return {words.v[0], words.v[1], words.v[2], words.v[3]};
+#endif
+}
+
+}  // namespace spur

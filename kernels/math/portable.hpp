@@ -1,0 +1,61 @@
+// Elementary functions that give the same bits on every CPU and GPU. Library versions differ in
+// their last places; these use only + - * / sqrt and explicit fma, which are correctly rounded.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+
+#include "kernels/math/host_device.hpp"
+
+namespace spur::portable {
+
+template <class To, class From>
+SPUR_HOST_DEVICE To bit_cast(From from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  memcpy(&to, &from, sizeof to);
+  return to;
+}
+
+/// c0 + c1 x + c2 x^2 + ...
+template <class Real, class... Higher>
+SPUR_HOST_DEVICE Real polynomial([[maybe_unused]] Real x, Real c0, Higher... higher) {
+  if constexpr (sizeof...(higher) == 0) {
+    return c0;
+  } else {
+    return std::fma(polynomial(x, higher...), x, c0);
+  }
+}
+
+/// Natural logarithm of a positive, normal number, within 2 ulp.
+SPUR_HOST_DEVICE inline float log(float x) {
+  // x = m 2^exponent with m in [sqrt(1/2), sqrt(2)); log m = 2 atanh((m - 1) / (m + 1)).
+  constexpr std::int32_t sqrt_half_bits = 0x3f3504f3;
+  const auto bits = bit_cast<std::int32_t>(x);
+  const std::int32_t exponent = (bits - sqrt_half_bits) >> 23;
+  const auto m = bit_cast<float>(bits - exponent * (1 << 23));
+  const float s = (m - 1) / (m + 1);
+  const float s2 = s * s;
+  const float log_m = std::fma(s * s2, polynomial(s2, 2.F / 3, 2.F / 5, 2.F / 7, 2.F / 9), 2 * s);
+  return std::fma(static_cast<float>(exponent), 0.693147180559945F, log_m);
+}
+
+struct SineCosine {
+  float sine, cosine;
+};
+
+/// Sine and cosine of 2 pi `turns`, within 2 ulp, for `turns` in [0, 1].
+SPUR_HOST_DEVICE inline SineCosine sincos_turns(float turns) {
+  // Whole quarter turns come off exactly; Taylor series cover the remaining eighth.
+  const auto quarters = static_cast<int>(std::fma(turns, 4.F, 0.5F));
+  const float x = 6.283185307179586F * std::fma(static_cast<float>(quarters), -0.25F, turns);
+  const float x2 = x * x;
+  const float s =
+      std::fma(x * x2, polynomial(x2, -1.F / 6, 1.F / 120, -1.F / 5040, 1.F / 362880), x);
+  const float c = polynomial(x2, 1.F, -1.F / 2, 1.F / 24, -1.F / 720, 1.F / 40320, -1.F / 3628800);
+  const SineCosine turned = (quarters & 1) != 0 ? SineCosine{c, -s} : SineCosine{s, c};
+  return (quarters & 2) != 0 ? SineCosine{-turned.sine, -turned.cosine} : turned;
+}
+
+}  // namespace spur::portable

@@ -1,0 +1,47 @@
+// Three-vectors: doubles for positions, floats for displacements.
+#pragma once
+
+#include "kernels/math/host_device.hpp"
+
+namespace spur {
+
+template <class Real>
+struct Vector {
+  Real x, y, z;
+};
+
+using Position = Vector<double>;
+using Offset = Vector<float>;
+
+template <class Real>
+SPUR_HOST_DEVICE Vector<Real> operator+(Vector<Real> a, Vector<Real> b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+template <class Real>
+SPUR_HOST_DEVICE Vector<Real> operator-(Vector<Real> a, Vector<Real> b) {
+  return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+template <class Real>
+SPUR_HOST_DEVICE Vector<Real> operator*(Real scale, Vector<Real> a) {
+  return {scale * a.x, scale * a.y, scale * a.z};
+}
+
+template <class Real>
+SPUR_HOST_DEVICE Real dot(Vector<Real> a, Vector<Real> b) {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+SPUR_HOST_DEVICE inline Position displaced(Position from, Offset by) {
+  return from + Position{by.x, by.y, by.z};
+}
+
+/// Subtracts in double precision first, so that the distance from the origin costs no accuracy.
+SPUR_HOST_DEVICE inline Offset separation(Position from, Position to) {
+  const Position difference = to - from;
+  return {static_cast<float>(difference.x), static_cast<float>(difference.y),
+          static_cast<float>(difference.z)};
+}
+
+}  // namespace spur

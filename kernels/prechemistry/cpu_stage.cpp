@@ -1,0 +1,91 @@
+#include "kernels/prechemistry/cpu_stage.hpp"
+
+#include "kernels/prechemistry/dissociation.hpp"
+#include "kernels/runtime/host_scratch.hpp"
+
+namespace spur::prechemistry {
+namespace {
+
+SPUR_CPU_DISPATCH void claim_parents(const ModelView& model, const EventsView& events,
+                                     std::uint32_t count, RandomKey key, std::uint32_t* partners) {
+  for (std::uint32_t row = 0; row < count; ++row) claim_parent(model, events, key, row, partners);
+}
+
+SPUR_CPU_DISPATCH void recombine_nearest(const NearestRecombination& recombination) {
+  recombination.run();
+}
+
+SPUR_CPU_DISPATCH void decay_events(const ModelView& model, const EventsView& events,
+                                    std::uint32_t count, RandomKey key,
+                                    const std::uint32_t* partners, SpeciesBatch& products) {
+  for (std::uint32_t row = 0; row < count; ++row) {
+    const auto emit = [&](std::uint32_t /*index*/, SpeciesId species, Offset offset_nm) {
+      products.push_back(species, displaced(events.position_nm(row), offset_nm));
+    };
+    const Fate fate = fate_of(events.state[row], recombines(partners, row));
+    if (fate == Fate::thermalising) {
+      emit(0, model.hydrated_electron,
+           thermalisation_jump_nm(model, events.energy_eV[row], {key, row}));
+    } else if (fate != Fate::captured) {
+      dissociate(model, fate, {key, row}, emit);
+    }
+  }
+}
+
+StageTally tally_products(const std::vector<HistoryRows>& histories, const SpeciesBatch& products,
+                          std::size_t species_count) {
+  StageTally tally{.counts = std::vector<std::uint32_t>(histories.size() * species_count)};
+  for (std::size_t h = 0; h < histories.size(); ++h) {
+    for (std::uint32_t i = products.first[h]; i < products.first[h + 1]; ++i) {
+      ++tally.counts[h * species_count + products.species[i]];
+      tally.digest += digest_term(histories[h].id, i - products.first[h], products.species[i],
+                                  products.position_nm(i));
+    }
+  }
+  return tally;
+}
+
+}  // namespace
+
+StageTally CpuStage::run(const EventBatch& batch, SpeciesBatch& species, HostTimer& timer) {
+  const std::uint32_t event_count = total_rows(batch.histories);
+  partners_.assign(event_count, nobody);
+  if (model_.recombination != RecombinationRule::none) {
+    timer.kernel("recombine", event_count, [&] { recombine(batch); });
+  }
+
+  timer.kernel("decay_events", event_count, [&] {
+    species.clear();
+    const std::uint32_t* partners = partners_.data();
+    for (const HistoryRows& history : batch.histories) {
+      decay_events(model_, batch.events.view().from(history.first), history.count,
+                   derive_key(seed_, history.id, RandomStage::prechemistry), partners, species);
+      species.end_history();
+      partners += history.count;
+    }
+  });
+
+  StageTally tally;
+  timer.kernel("tally_products", species.size(),
+               [&] { tally = tally_products(batch.histories, species, model_.species_count); });
+  return tally;
+}
+
+void CpuStage::recombine(const EventBatch& batch) {
+  std::uint32_t* partners = partners_.data();
+  for (const HistoryRows& history : batch.histories) {
+    const EventsView events = batch.events.view().from(history.first);
+    const RandomKey key = derive_key(seed_, history.id, RandomStage::prechemistry);
+    if (model_.recombination == RecombinationRule::parent) {
+      claim_parents(model_, events, history.count, key, partners);
+    } else {
+      const NearestScratch scratch{hold(electrons_, history.count), hold(buckets_, history.count),
+                                   hold(best_claims_, history.count),
+                                   hold(searches_, history.count)};
+      recombine_nearest({model_, events, history.count, key, scratch, partners});
+    }
+    partners += history.count;
+  }
+}
+
+}  // namespace spur::prechemistry

@@ -1,0 +1,32 @@
+// The pre-chemical stage on one CPU thread.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "kernels/prechemistry/nearest_recombination.hpp"
+#include "kernels/runtime/timeline.hpp"
+
+namespace spur::prechemistry {
+
+class CpuStage {
+ public:
+  /// `model` must outlive the stage.
+  CpuStage(const Model& model, std::uint64_t seed) : model_(model.view()), seed_(seed) {}
+
+  /// Fills `species`, and counts each kind in each history.
+  StageTally run(const EventBatch& batch, SpeciesBatch& species, HostTimer& timer);
+
+ private:
+  void recombine(const EventBatch& batch);
+
+  ModelView model_;
+  std::uint64_t seed_;
+  std::vector<std::uint32_t> partners_;  // history after history
+  std::vector<HydratedElectron> electrons_;
+  std::vector<std::uint32_t> buckets_;
+  std::vector<team::Word64> best_claims_;
+  std::vector<IonSearch> searches_;
+};
+
+}  // namespace spur::prechemistry

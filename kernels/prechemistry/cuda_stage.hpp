@@ -1,0 +1,80 @@
+// The pre-chemical stage on one lane of a GPU.
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/prechemistry/nearest_recombination.hpp"
+#include "kernels/records/device_records.hpp"
+#include "kernels/runtime/texture_table.hpp"
+
+namespace spur::prechemistry {
+
+/// An event's entry in the queue of its fate.
+struct alignas(8) QueuedEvent {
+  std::uint32_t history, row;
+};
+
+/// A product relative to its event, before compaction.
+struct alignas(16) StagedProduct {
+  Offset offset_nm;
+  SpeciesId species;
+};
+
+/// Where an event stands in the queues.
+struct Seat {
+  std::uint32_t fate : 3;
+  std::uint32_t index : 29;
+};
+
+/// The arrays that the kernels of one batch share. Each fate has a queue, so that a warp runs one
+/// sampler and writes its products side by side.
+struct Workspace {
+  DeviceEventsView batch;
+  RandomKey* keys;               // of each history
+  std::uint32_t* partners;       // of each event
+  Seat* seats;                   // of each event
+  std::uint8_t* product_counts;  // of each event
+  std::uint32_t* queue_lengths;  // of each fate
+  QueuedEvent* queues;           // `batch.event_count` entries for each fate
+  StagedProduct* staged;         // all first products in queue order, then all second ones, ...
+};
+
+class CudaStage {
+ public:
+  CudaStage(Lane& lane, const Model& model, std::uint64_t seed);
+
+  /// The species stay valid until the next call.
+  DeviceSpeciesView run(Lane& lane, const DeviceEventsView& batch);
+
+  DeviceTally& tally() { return tally_; }
+
+ private:
+  void recombine(Lane& lane, const Workspace& work);
+  void decay(Lane& lane, const Workspace& work) const;
+  DeviceSpeciesView compact(Lane& lane, const Workspace& work);
+
+  TextureTable table_;
+  Parcel channels_;
+  ModelView model_;
+  std::uint64_t seed_;
+
+  DeviceBuffer<RandomKey> keys_;
+  DeviceBuffer<std::uint32_t> partners_, queue_lengths_;
+  DeviceBuffer<Seat> seats_;
+  DeviceBuffer<std::uint8_t> product_counts_;
+  DeviceBuffer<QueuedEvent> queues_;
+  DeviceBuffer<StagedProduct> staged_;
+
+  DeviceBuffer<HydratedElectron> electrons_;
+  DeviceBuffer<std::uint32_t> buckets_;
+  DeviceBuffer<team::Word64> best_claims_;
+  DeviceBuffer<IonSearch> searches_;
+
+  DeviceBuffer<std::byte> thrust_scratch_;
+  DeviceBuffer<std::uint32_t> filled_slots_, first_product_;
+  DeviceBuffer<double> x_nm_, y_nm_, z_nm_;
+  DeviceBuffer<SpeciesId> species_;
+  DeviceTally tally_;
+};
+
+}  // namespace spur::prechemistry

@@ -1,0 +1,86 @@
+// A pre-chemical model as the samplers read it. Model files are turned into this by sim/models.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "kernels/math/table.hpp"
+#include "kernels/records/events.hpp"
+#include "kernels/records/species.hpp"
+
+namespace spur::prechemistry {
+
+/// What becomes of an event. Those before `thermalising` decay through channels.
+enum class Fate : std::uint8_t {
+  ionised,
+  a1b1,
+  b1a1,
+  rydberg_diffuse,
+  attached,
+  recombined,  // an ion that got an electron back
+  thermalising,
+  captured,  // that electron
+};
+
+constexpr int decaying_fate_count = static_cast<int>(Fate::thermalising);
+constexpr int max_channel_vectors = 4;
+constexpr int max_channel_products = 6;
+
+struct ProductRule {
+  std::array<float, max_channel_vectors> weights{};  // of the channel's random vectors
+  float thermalise_from_eV = -1;                     // if not negative, add a thermalisation jump
+  SpeciesId species = 0;
+};
+
+struct Channel {
+  float cumulative_probability = 0;                        // within its fate
+  std::array<float, max_channel_vectors> axis_sigma_nm{};  // of each isotropic Gaussian vector
+  std::array<ProductRule, max_channel_products> products{};
+  std::uint8_t vector_count = 0, product_count = 0;
+  bool swap_first_two = false;  // a fair coin exchanges their places
+};
+
+enum class JumpShape : std::uint8_t {
+  gaussian,  // the tabulated length is the standard deviation on each axis
+  gamma,     // the distance has density r exp(-2 r / length)
+};
+
+enum class RecombinationRule : std::uint8_t { none, parent, nearest };
+
+/// The rows of a model's table. Its columns are electron energies.
+constexpr int jump_length_row = 0;
+constexpr int recombination_probability_row = 1;
+constexpr float table_columns_per_eV = 200;
+
+struct Parameters {
+  SpeciesId hydrated_electron = 0;
+  std::uint32_t species_count = 0;
+  std::uint32_t most_products = 1;  // of any one event
+
+  JumpShape jump_shape = JumpShape::gaussian;
+  float longest_gamma_jump = 0;  // in lengths; a longer one is drawn again
+  float at_rest_eV = -1;         // an electron no faster than this moves by `at_rest_jump_nm`
+  float at_rest_jump_nm = 0;
+
+  RecombinationRule recombination = RecombinationRule::none;
+  float onsager_radius_nm = 0, recombination_reach_nm = 0;
+
+  std::array<std::uint32_t, decaying_fate_count + 1> first_channel{};  // of each fate
+};
+
+struct ModelView : Parameters {
+  const Channel* channels = nullptr;
+  TableView table;
+};
+
+struct Model {
+  Parameters parameters;
+  std::vector<Channel> channels;
+  HostTable table;
+
+  ModelView view() const& { return {parameters, channels.data(), table.view()}; }
+  void view() const&& = delete;  // would dangle
+};
+
+}  // namespace spur::prechemistry

@@ -1,0 +1,78 @@
+// The batches that pass between stages without leaving the device.
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/math/team.hpp"
+#include "kernels/records/events.hpp"
+#include "kernels/records/species.hpp"
+#include "kernels/runtime/buffers.hpp"
+
+namespace spur {
+
+struct DeviceEventsView {
+  EventsView events;
+  const std::uint32_t* history;  // of each event
+  const std::uint32_t* first;    // each history's first event, then the number of events
+  const HistoryId* ids;
+  std::uint32_t event_count, history_count;
+};
+
+/// Every history of a batch with its own copy of its events.
+class DeviceEvents {
+ public:
+  /// Sends each track once, and copies it on the device for each of its repeats.
+  DeviceEventsView upload(Lane& lane, const EventBatch& batch);
+
+ private:
+  Parcel parcel_;
+  DeviceBuffer<double> x_nm_, y_nm_, z_nm_;
+  DeviceBuffer<float> energy_eV_;
+  DeviceBuffer<std::int32_t> parent_;
+  DeviceBuffer<State> state_;
+  DeviceBuffer<std::uint32_t> history_;
+};
+
+struct DeviceSpeciesView {
+  double *x_nm, *y_nm, *z_nm;
+  SpeciesId* species;
+  std::uint32_t* first;  // each history's first row, then the number of rows
+  const HistoryId* ids;
+  std::uint32_t species_count, history_count;
+};
+
+struct DeviceTallyView {
+  team::Word64* digest;
+  std::uint32_t* counts;
+};
+
+/// A StageTally as kernels add to it. It is one array, for one fill and one copy.
+class DeviceTally {
+ public:
+  DeviceTallyView zeroed(Lane& lane, std::size_t count_entries);
+  void start_download(Lane& lane) { download_.start(lane, words_.data(), size_); }
+
+  /// Valid once the lane has finished the batch.
+  StageTally collect() const;
+
+ private:
+  DeviceBuffer<std::uint32_t> words_;
+  Download<std::uint32_t> download_;
+  std::size_t size_ = 0;
+};
+
+/// Brings species back through pinned memory.
+class SpeciesDownload {
+ public:
+  void start(Lane& lane, const DeviceSpeciesView& species);
+
+  /// Valid once the lane has finished the batch.
+  SpeciesBatch collect() const;
+
+ private:
+  Download<double> x_nm_, y_nm_, z_nm_;
+  Download<SpeciesId> species_;
+  Download<std::uint32_t> first_;
+};
+
+}  // namespace spur

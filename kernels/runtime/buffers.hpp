@@ -1,0 +1,115 @@
+// Device and pinned memory that is kept from batch to batch, so that a steady run allocates
+// nothing.
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <span>
+#include <tuple>
+#include <type_traits>
+#include <vector>
+
+#include "kernels/runtime/lane.hpp"
+
+namespace spur {
+
+template <class Value, class Memory>
+class Buffer {
+ public:
+  /// Room for `count` values. What it held is lost when it has to grow.
+  Value* hold(Lane& lane, std::size_t count) {
+    if (count > capacity_) {
+      release(lane);
+      const std::size_t capacity = count + count / 4;  // batches vary in size
+      const std::size_t bytes = capacity * sizeof(Value);
+      void* memory = nullptr;
+      lane.call(on_device ? "cudaMalloc" : "cudaMallocHost", [&] {
+        return on_device ? cudaMalloc(&memory, bytes) : cudaMallocHost(&memory, bytes);
+      });
+      memory_.reset(memory);
+      capacity_ = capacity;
+    }
+    return data();
+  }
+
+  /// As `hold`, with every byte set to `byte`.
+  Value* hold_filled(Lane& lane, std::size_t count, int byte) {
+    static_assert(on_device);
+    lane.fill(hold(lane, count), byte, count * sizeof(Value));
+    return data();
+  }
+
+  Value* data() const { return static_cast<Value*>(memory_.get()); }
+
+ private:
+  static constexpr bool on_device = std::is_same_v<Memory, DeviceMemory>;
+
+  void release(Lane& lane) {
+    capacity_ = 0;
+    if (!memory_) return;
+    lane.call(on_device ? "cudaFree" : "cudaFreeHost", [&] {
+      return on_device ? cudaFree(memory_.release()) : cudaFreeHost(memory_.release());
+    });
+  }
+
+  Memory memory_;
+  std::size_t capacity_ = 0;
+};
+
+template <class Value>
+using DeviceBuffer = Buffer<Value, DeviceMemory>;
+
+template <class Value>
+using PinnedBuffer = Buffer<Value, PinnedMemory>;
+
+/// Several host arrays sent to the device in one copy.
+class Parcel {
+ public:
+  /// Returns where each array lies on the device. The last parcel sent must have arrived.
+  template <class... Value>
+  std::tuple<const Value*...> send(Lane& lane, const std::vector<Value>&... arrays) {
+    const std::size_t bytes = (padded(arrays.size() * sizeof(Value)) + ...);
+    staging_.hold(lane, bytes);
+    device_.hold(lane, bytes);
+    std::size_t offset = 0;
+    const std::tuple<const Value*...> places{pack(arrays, offset)...};  // braces fix the order
+    lane.copy(device_.data(), staging_.data(), bytes, cudaMemcpyHostToDevice);
+    return places;
+  }
+
+ private:
+  static std::size_t padded(std::size_t bytes) { return (bytes + 255) / 256 * 256; }
+
+  template <class Value>
+  const Value* pack(const std::vector<Value>& array, std::size_t& offset) {
+    const std::size_t bytes = array.size() * sizeof(Value);
+    if (bytes > 0) std::memcpy(staging_.data() + offset, array.data(), bytes);
+    const void* place = device_.data() + offset;
+    offset += padded(bytes);
+    return static_cast<const Value*>(place);
+  }
+
+  PinnedBuffer<std::byte> staging_;
+  DeviceBuffer<std::byte> device_;
+};
+
+/// One device array on its way to the host.
+template <class Value>
+class Download {
+ public:
+  void start(Lane& lane, const Value* device_values, std::size_t count) {
+    count_ = count;
+    lane.copy(staging_.hold(lane, count), device_values, count * sizeof(Value),
+              cudaMemcpyDeviceToHost);
+  }
+
+  /// Valid once the host has waited for the lane.
+  std::span<const Value> values() const { return {staging_.data(), count_}; }
+  std::vector<Value> collect() const { return {values().begin(), values().end()}; }
+
+ private:
+  PinnedBuffer<Value> staging_;
+  std::size_t count_ = 0;
+};
+
+}  // namespace spur

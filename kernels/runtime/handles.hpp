@@ -1,0 +1,43 @@
+// Move-only owners of CUDA handles.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <memory>
+#include <type_traits>
+
+#include "kernels/runtime/cuda_error.hpp"
+
+namespace spur {
+
+/// A release fails only after an earlier error, which has been thrown already.
+template <auto release>
+struct ReleaseWith {
+  template <class Handle>
+  void operator()(Handle handle) const {
+    static_cast<void>(release(handle));
+  }
+};
+
+template <class Handle, auto release>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, ReleaseWith<release>>;
+
+using OwnedStream = Owned<cudaStream_t, cudaStreamDestroy>;
+using OwnedEvent = Owned<cudaEvent_t, cudaEventDestroy>;
+using DeviceMemory = Owned<void*, cudaFree>;
+using PinnedMemory = Owned<void*, cudaFreeHost>;
+
+/// A stream that does not wait for the default stream.
+inline OwnedStream make_stream() {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "cudaStreamCreate", "start-up");
+  return OwnedStream(stream);
+}
+
+inline OwnedEvent make_event(unsigned flags = cudaEventDefault) {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, flags), "cudaEventCreate", "start-up");
+  return OwnedEvent(event);
+}
+
+}  // namespace spur

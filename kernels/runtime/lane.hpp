@@ -1,0 +1,88 @@
+// One host thread's way to a GPU: its streams, and a checked, timed record of all that it queues.
+// A lane works on one batch at a time. Several lanes overlap each other's transfers and kernels.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+#include "kernels/runtime/devices.hpp"
+#include "kernels/runtime/handles.hpp"
+#include "kernels/runtime/timeline.hpp"
+
+namespace spur {
+
+class Lane {
+ public:
+  Lane(const Device& device, int stream_count);
+
+  const Device& device() const { return device_; }
+  std::string_view stage_name() const { return stage_; }
+
+  /// Branches are dealt to the streams in turn. Branch 0 is the main stream.
+  cudaStream_t stream(int branch = 0) const { return streams_[stream_index(branch)].get(); }
+
+  /// Binds the calling thread to the device and starts a new timeline.
+  void begin_batch();
+
+  /// Waits for the main stream alone, and returns what ran since `begin_batch`.
+  Timeline finish_batch();
+
+  /// Labels the work and the errors of `body`, and times it on the main stream.
+  template <class Body>
+  void stage(std::string_view name, Body body) {
+    stage_ = name;
+    const std::size_t span = open({.kind = SpanKind::stage, .name = name});
+    body();
+    close(span);
+  }
+
+  /// Makes one CUDA call, checks it, and records the host's time in it.
+  template <class Call>
+  void call(std::string_view name, Call cuda_call) {
+    const double start_s = now_s();
+    check(cuda_call(), name, stage_);
+    host_calls_.push_back({.kind = SpanKind::host_call,
+                           .name = name,
+                           .stage = stage_,
+                           .start_s = start_s,
+                           .end_s = now_s()});
+  }
+
+  /// Times what is queued on branch `span.stream` from here to `close`.
+  std::size_t open(Span span);
+  void close(std::size_t span);
+
+  /// Every branch waits for what the main stream holds now; the host does not.
+  void fork();
+  /// The main stream waits for every branch; the host does not.
+  void join();
+  /// The host waits for the main stream.
+  void wait();
+
+  void copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind direction);
+  void fill(void* device_memory, int byte, std::size_t bytes);
+
+ private:
+  struct EventPair {
+    OwnedEvent start = make_event(), end = make_event();
+  };
+
+  std::size_t stream_index(int branch) const {
+    return static_cast<std::size_t>(branch) % streams_.size();
+  }
+  void record(const OwnedEvent& event, int branch);
+  void make_wait(int branch, const OwnedEvent& event);
+  double time_s(const OwnedEvent& event) const;
+
+  Device device_;
+  std::vector<OwnedStream> streams_;
+  OwnedEvent link_;
+  OwnedEvent origin_;  // reached at about `origin_s_` on the host's clock
+  double origin_s_ = 0;
+  std::string_view stage_ = "start-up";
+  Timeline device_spans_, host_calls_;
+  std::vector<EventPair> span_events_;  // reused from batch to batch
+};
+
+}  // namespace spur

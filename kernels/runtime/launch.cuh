@@ -1,0 +1,59 @@
+// Checked, timed kernel launches.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string_view>
+
+#include "kernels/runtime/lane.hpp"
+
+namespace spur {
+
+constexpr std::uint32_t default_block_threads = 256;
+
+struct Launch {
+  std::string_view name;
+  std::uint64_t items = 0;
+  std::uint32_t blocks = 0;
+  std::uint32_t block_threads = default_block_threads;
+  int branch = 0;
+};
+
+inline std::uint32_t blocks_for(std::uint32_t items, std::uint32_t items_per_block) {
+  return (items + items_per_block - 1) / items_per_block;
+}
+
+/// A grid for a kernel that loops with `for_each_in_grid`: enough blocks to fill the card twice.
+inline Launch over_items(const Lane& lane, std::string_view name, std::uint32_t items,
+                         int branch = 0) {
+  const auto most_blocks = 16 * static_cast<std::uint32_t>(lane.device().multiprocessors);
+  return {.name = name,
+          .items = items,
+          .blocks = std::min(blocks_for(items, default_block_threads), most_blocks),
+          .branch = branch};
+}
+
+template <class Body>
+__device__ void for_each_in_grid(std::uint32_t count, Body body) {
+  const std::uint32_t stride = gridDim.x * blockDim.x;
+  for (std::uint32_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += stride) body(i);
+}
+
+template <class... Parameters, class... Arguments>
+void launch(Lane& lane, const Launch& shape, void (*kernel)(Parameters...),
+            const Arguments&... arguments) {
+  if (shape.blocks == 0) return;
+  const std::size_t span = lane.open({.kind = SpanKind::kernel,
+                                      .name = shape.name,
+                                      .stream = shape.branch,
+                                      .items = shape.items,
+                                      .function = reinterpret_cast<const void*>(kernel),
+                                      .block_threads = static_cast<int>(shape.block_threads)});
+  lane.call("cudaLaunchKernel", [&] {
+    kernel<<<shape.blocks, shape.block_threads, 0, lane.stream(shape.branch)>>>(arguments...);
+    return cudaGetLastError();
+  });
+  lane.close(span);
+}
+
+}  // namespace spur

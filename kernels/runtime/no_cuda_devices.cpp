@@ -1,0 +1,10 @@
+#include "kernels/runtime/devices.hpp"
+
+namespace spur {
+
+DeviceSearch open_device(int /*index*/) {
+  return {std::nullopt,
+          "this build has no CUDA. Install the CUDA Toolkit, then run ./setup.sh build."};
+}
+
+}  // namespace spur

@@ -1,0 +1,69 @@
+// What ran when. Both back ends record the same spans, so one set of diagnostics reads them.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace spur {
+
+/// Seconds on a clock that never steps back.
+inline double now_s() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+enum class SpanKind : std::uint8_t {
+  stage,      // from a stage's first operation on a batch to its last, gaps included
+  kernel,     // a launch, or on the CPU a loop
+  copy,       // a transfer or a fill
+  host_call,  // the host's time inside one CUDA call
+};
+
+/// Names are string literals.
+struct Span {
+  SpanKind kind = SpanKind::kernel;
+  std::string_view name = {};
+  std::string_view stage = {};
+  int stream = 0;
+  double start_s = 0, end_s = 0;
+  std::uint64_t items = 0;  // work done; bytes for a copy
+
+  // For a CUDA kernel, what it takes to look up registers and occupancy.
+  const void* function = nullptr;
+  int block_threads = 0;
+};
+
+using Timeline = std::vector<Span>;
+
+/// Times work on the CPU back end.
+class HostTimer {
+ public:
+  template <class Body>
+  void stage(std::string_view name, Body body) {
+    stage_ = name;
+    time({.kind = SpanKind::stage, .name = name}, body);
+  }
+
+  template <class Body>
+  void kernel(std::string_view name, std::uint64_t items, Body body) {
+    time({.kind = SpanKind::kernel, .name = name, .items = items}, body);
+  }
+
+  const Timeline& timeline() const { return timeline_; }
+
+ private:
+  template <class Body>
+  void time(Span span, Body body) {
+    span.stage = stage_;
+    span.start_s = now_s();
+    body();
+    span.end_s = now_s();
+    timeline_.push_back(span);
+  }
+
+  std::string_view stage_;
+  Timeline timeline_;
+};
+
+}  // namespace spur

@@ -1,0 +1,32 @@
+# shellcheck shell=bash
+# Sourced by the scripts that need Debian or Ubuntu packages.
+
+install_missing_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian or Ubuntu, so packages are not checked. If the build fails," >&2
+    echo "install the equivalents of these, or use environment.yml: $*" >&2
+    return 0
+  fi
+
+  local package missing=()
+  for package in "$@"; do
+    if [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed* ]]; then
+      missing+=("$package")
+    fi
+  done
+  ((${#missing[@]} > 0)) || return 0
+  echo "Missing packages: ${missing[*]}" >&2
+
+  local as_root=()
+  if (($(id -u) != 0)); then
+    as_root=(sudo)
+    if ! sudo -n true 2>/dev/null && ! { [[ -t 0 ]] && sudo -v; }; then
+      echo "Installing them needs root. Ask for:  apt-get install ${missing[*]}" >&2
+      echo "Or, without root:  conda env create -f environment.yml && conda activate spur" >&2
+      exit 2
+    fi
+  fi
+  "${as_root[@]}" apt-get update -qq >&2 || echo "Going on with the package lists as they are." >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}

@@ -1,0 +1,77 @@
+"""Runs clang-tidy on every translation unit of build/, and on those that only a CPU build has.
+
+Arguments, if any, choose the units whose paths contain one of them.
+"""
+
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build"
+
+
+def shared_flags(words: list[str]) -> list[str]:
+    """The include paths and definitions of a compiler's command line."""
+    flags = ["-std=c++20"]
+    for previous, word in zip(["", *words], words, strict=False):
+        if previous == "-isystem" or word.startswith(("-I", "-D", "-isystem", "-fopenmp")):
+            flags.append(word.replace("-isystem=", "-isystem"))
+    return flags
+
+
+def cuda_flags(nvcc: str) -> list[str]:
+    """Lets clang read what nvcc compiles, with a Toolkit newer than clang knows."""
+    toolkit = Path(shutil.which(nvcc) or nvcc).resolve().parent.parent
+    stand_ins = BUILD / "tidy-headers"
+    stand_ins.mkdir(exist_ok=True)
+    (stand_ins / "texture_fetch_functions.h").touch()  # clang asks for it; CUDA 13 dropped it
+    return [
+        *("-x", "cuda", "--cuda-host-only", "-nocudalib", "--no-cuda-version-check"),
+        f"--cuda-path={toolkit}",
+        f"-isystem{toolkit}/include/cccl",
+        f"-idirafter{stand_ins}",
+        "-Wno-unknown-cuda-version",
+    ]
+
+
+def units() -> dict[str, list[str]]:
+    """Each source file with its flags."""
+    found: dict[str, list[str]] = {}
+    for entry in json.loads((BUILD / "compile_commands.json").read_text()):
+        words = shlex.split(entry["command"])
+        if "generated" in Path(entry["file"]).parts:
+            continue
+        found[entry["file"]] = shared_flags(words)
+        if entry["file"].endswith(".cu"):
+            found[entry["file"]] += cuda_flags(next(w for w in words if w.endswith("nvcc")))
+    widest = max((flags for file, flags in found.items() if "spur_sim" in file), key=len)
+    for layer in ("kernels", "diagnostics", "sim"):
+        found.update({str(path): widest for path in (ROOT / layer).rglob("no_cuda_*.cpp")})
+    return found
+
+
+def is_clean(file: str, flags: list[str]) -> bool:
+    command = ["clang-tidy-19", "--quiet", file, "--", *flags]
+    outcome = subprocess.run(command, capture_output=True, text=True, check=False)
+    if outcome.returncode != 0:
+        print(outcome.stdout, outcome.stderr, flush=True)
+    return outcome.returncode == 0
+
+
+def main() -> int:
+    wanted = sys.argv[1:] or [""]
+    chosen = {file: flags for file, flags in units().items() if any(w in file for w in wanted)}
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        clean = list(pool.map(is_clean, chosen, chosen.values()))
+    print(f"clang-tidy: {sum(clean)} of {len(clean)} units are clean")
+    return 0 if clean and all(clean) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

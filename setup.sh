@@ -1,0 +1,52 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds build/spur, then runs the default deck or the tests.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")"
+source scripts/packages.sh
+
+usage() {
+  cat <<'END'
+Usage: ./setup.sh run | test | build [CMAKE_OPTION...]
+
+  run    build, then run the default deck and leave its result in build/default.h5
+  test   the same, then run the tests
+  build  only build build/spur
+
+Missing Debian or Ubuntu packages are installed first. The NVIDIA driver and the CUDA Toolkit
+never are: without them Spur runs on the CPU. CUDAARCHS="80;90" chooses the cards to build for.
+END
+}
+
+action=${1:-}
+case $action in
+  run | test | build) shift ;;
+  -h | --help) usage && exit 0 ;;
+  *) usage >&2 && exit 2 ;;
+esac
+
+packages=(g++ cmake ninja-build libboost-program-options-dev libfmt-dev libhdf5-dev
+  libtomlplusplus-dev librandom123-dev nlohmann-json3-dev)
+targets=(spur)
+tests=OFF
+if [[ $action == test ]]; then
+  packages+=(libgtest-dev)
+  targets+=(spur_tests)
+  tests=ON
+fi
+
+if [[ -f ${CONDA_PREFIX:-}/include/Random123/philox.h ]]; then
+  echo "Using the libraries of the conda environment $CONDA_PREFIX." >&2
+  export CMAKE_PREFIX_PATH=$CONDA_PREFIX${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
+else
+  install_missing_packages "${packages[@]}"
+fi
+
+cmake --preset default -DSPUR_TESTS=$tests "$@" >&2
+cmake --build --preset default --target "${targets[@]}" >&2
+
+if [[ $action != build ]]; then
+  build/spur run inputs/decks/default.toml -o build/default.h5 --force
+fi
+if [[ $action == test ]]; then
+  ctest --preset default --parallel "$(nproc)"
+fi

@@ -1,0 +1,29 @@
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+file(GLOB model_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/inputs/models/*/*.toml)
+add_custom_command(
+  OUTPUT ${generated}/models.cpp
+  COMMAND ${CMAKE_COMMAND} -DMODELS=${PROJECT_SOURCE_DIR}/inputs/models
+          -DOUTPUT=${generated}/models.cpp -P ${PROJECT_SOURCE_DIR}/cmake/EmbedModels.cmake
+  DEPENDS ${model_files} ${PROJECT_SOURCE_DIR}/cmake/EmbedModels.cmake
+  VERBATIM)
+add_custom_target(
+  spur_version
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION}
+          -DOUTPUT=${generated}/version.cpp -P ${PROJECT_SOURCE_DIR}/cmake/WriteVersion.cmake
+  BYPRODUCTS ${generated}/version.cpp
+  VERBATIM)
+
+add_library(spur_sim STATIC ${generated}/models.cpp ${generated}/version.cpp)
+add_dependencies(spur_sim spur_version)
+foreach(folder IN ITEMS text models deck formats results pipeline cli)
+  spur_add_folder(spur_sim ${folder})
+endforeach()
+target_include_directories(spur_sim SYSTEM PUBLIC ${HDF5_INCLUDE_DIRS})
+target_link_libraries(
+  spur_sim
+  PUBLIC spur_kernels spur_diagnostics Boost::program_options ${HDF5_CXX_LIBRARIES}
+         ${HDF5_C_LIBRARIES}
+  PRIVATE OpenMP::OpenMP_CXX Threads::Threads tomlplusplus::tomlplusplus)
+
+add_executable(spur main.cpp)
+target_link_libraries(spur PRIVATE spur_sim)

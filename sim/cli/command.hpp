@@ -1,0 +1,61 @@
+// What the commands have in common.
+#pragma once
+
+#include <boost/program_options/options_description.hpp>
+#include <boost/program_options/value_semantic.hpp>
+#include <boost/program_options/variables_map.hpp>
+#include <cstdint>
+#include <optional>
+#include <ostream>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/text/input_error.hpp"
+
+namespace spur::cli {
+
+enum class ExitStatus : std::uint8_t { done, problem_found, bad_input, failed };
+
+/// Results go to `out`; progress, notes and errors to `err`.
+struct Console {
+  std::ostream& out;
+  std::ostream& err;
+
+  Notes notes() const;
+};
+
+using OptionList = boost::program_options::options_description;
+
+/// Every option is a switch or takes text, which is checked where it is used.
+void add_switch(OptionList& list, const char* name, const char* help);
+void add_option(OptionList& list, const char* name, const char* value_name, const char* help);
+void add_repeatable(OptionList& list, const char* name, const char* value_name, const char* help);
+
+struct Arguments {
+  std::vector<std::string> operands;
+  boost::program_options::variables_map options;
+
+  bool has(const std::string& name) const { return options.count(name) > 0; }
+  std::optional<std::string> text(const std::string& name) const;
+  std::vector<std::string> texts(const std::string& name) const;
+  std::optional<std::int64_t> integer(const std::string& name, std::int64_t lowest,
+                                      std::int64_t highest) const;
+};
+
+/// Throws InputError, blaming `option`.
+std::int64_t parse_integer(std::string_view text, const std::string& option, std::int64_t lowest,
+                           std::int64_t highest);
+
+struct Command {
+  std::string_view name, operands, purpose, examples;
+  std::size_t fewest_operands, most_operands;
+  void (*add_options)(OptionList&);
+  ExitStatus (*run)(const Arguments&, const Console&);
+};
+
+Command run_command();
+Command check_command();
+Command summary_command();
+
+}  // namespace spur::cli

@@ -1,0 +1,28 @@
+// One line of a table as its cells.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace spur {
+
+/// Splits one line into trimmed, unquoted cells.
+class CellSplitter {
+ public:
+  /// A `separator` of ' ' stands for any run of blanks. False if a quote is left open.
+  bool split(std::string_view line, char separator);
+
+  /// Valid as long as the line is, until the next `split`.
+  const std::vector<std::string_view>& cells() const { return cells_; }
+
+ private:
+  std::optional<std::string_view> take_quoted(std::string_view& line);
+
+  std::vector<std::string_view> cells_;
+  std::deque<std::string> unescaped_;
+};
+
+}  // namespace spur

@@ -1,0 +1,30 @@
+// The energy that each track deposited, by which yields are divided.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <filesystem>
+#include <vector>
+
+#include "sim/text/input_error.hpp"
+
+namespace spur {
+
+constexpr double max_deposit_eV = 1e12;
+
+/// A track of an input file.
+struct TrackInfo {
+  std::int64_t label;  // the file's own number for it
+  std::uint32_t rows;
+  std::uint64_t deposited_ueV = 0;  // fixed point, so that sums are exact
+};
+
+inline std::uint64_t to_micro_eV(double energy_eV) {
+  return static_cast<std::uint64_t>(std::llround(energy_eV * 1e6));
+}
+
+/// Sets every track's deposit from a table with the columns track,deposited_eV.
+void read_deposits(const std::filesystem::path& path, std::vector<TrackInfo>& tracks,
+                   const Notes& notes);
+
+}  // namespace spur

@@ -1,0 +1,96 @@
+#include "sim/formats/event_file.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "sim/formats/event_csv.hpp"
+#include "sim/formats/gmicromc_events.hpp"
+#include "sim/formats/pairing.hpp"
+#include "sim/models/energy_curve.hpp"
+
+namespace spur {
+namespace {
+
+void check_electron(const EventRow& electron, std::span<const EventRow> track,
+                    const std::string& file) {
+  if (electron.energy_eV > max_electron_energy_eV) {
+    throw InputError({file, electron.line},
+                     fmt::format("energy: {:g} eV is too much for a sub-excitation electron",
+                                 electron.energy_eV),
+                     fmt::format("Follow electrons to {} eV or less, or check the column's unit.",
+                                 max_electron_energy_eV));
+  }
+  if (electron.parent == no_parent) return;
+  const auto parent = static_cast<std::size_t>(electron.parent);
+  if (parent < track.size() && is_ionisation(track[parent].state)) return;
+  throw InputError(
+      {file, electron.line},
+      fmt::format("column parent: '{}' is not an ionisation: {}", parent,
+                  parent < track.size()
+                      ? fmt::format("that row, on line {}, is {}", track[parent].line,
+                                    state_names.at(static_cast<std::size_t>(track[parent].state)))
+                      : fmt::format("the track has only {} rows", track.size())),
+      "Count a track's rows from 0, or write -1 for none.");
+}
+
+}  // namespace
+
+EventRows read_event_rows(const std::filesystem::path& path, const Notes& notes) {
+  if (const auto integers_path = find_gmicromc_integers(path)) {
+    return read_gmicromc_events(*integers_path);
+  }
+  return read_event_csv(path, notes);
+}
+
+EventFile::EventFile(EventRows rows, const EventChecks& checks, const Notes& notes)
+    : store_(std::move(rows.store)) {
+  const std::string file = rows.files.front().string();
+  const bool find_parents = checks.needs_parents && !rows.has_parents;
+  std::uint64_t past_tables = 0;
+  for (std::size_t index = 0; index < store_.track_count(); ++index) {
+    const std::int64_t label = store_.label(index);
+    if (store_.row_count(index) > max_batch_events) {
+      throw InputError({file}, fmt::format("track {} has over {} events", label, max_batch_events),
+                       "Split it into several tracks.");
+    }
+    std::vector<EventRow> track = store_.read(index);
+    double deposit_eV = 0;
+    for (const EventRow& row : track) {
+      deposit_eV += row.energy_eV;
+      if (deposit_eV > max_deposit_eV) {
+        throw InputError({file, row.line}, fmt::format("track {} passes 1000 GeV here", label),
+                         "Check the energies and their unit.");
+      }
+      if (row.state != State::electron) continue;
+      check_electron(row, track, file);
+      if (static_cast<float>(row.energy_eV) > static_cast<float>(checks.last_energy_eV)) {
+        ++past_tables;
+      }
+    }
+    tracks_.push_back({label, static_cast<std::uint32_t>(track.size()), to_micro_eV(deposit_eV)});
+    if (find_parents) {
+      pair_electrons_with_ions(track);
+      store_.rewrite(index, track);
+    }
+  }
+
+  if (find_parents) {
+    notes(printable(file) +
+          " names no parents: each electron is paired with the nearest earlier ion");
+  }
+  if (past_tables > 0) {
+    notes(
+        fmt::format("{} electrons are above {:g} eV, where the model's tables end, and take the "
+                    "tables' last values",
+                    past_tables, checks.last_energy_eV));
+  }
+}
+
+void EventFile::append_track(std::size_t track, EventColumns& events) const {
+  for (const EventRow& row : store_.read(track)) {
+    events.push_back({row.position_nm, static_cast<float>(row.energy_eV), row.parent, row.state});
+  }
+}
+
+}  // namespace spur

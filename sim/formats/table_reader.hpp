@@ -1,0 +1,71 @@
+// The one reader of CSV and similar tables. docs/input-files.md lists the forms that it accepts.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/formats/cell_splitter.hpp"
+#include "sim/text/line_reader.hpp"
+#include "sim/text/quantity.hpp"
+
+namespace spur {
+
+struct Column {
+  std::string_view name;                    // in lower case, without a unit
+  std::optional<Dimension> dimension = {};  // if set, the heading must end in a unit
+  bool required = true;
+};
+
+/// Columns are addressed by their index in the list given to the constructor.
+class TableReader {
+ public:
+  TableReader(const std::filesystem::path& path, std::vector<Column> columns, Notes notes);
+
+  bool has(std::size_t column) const { return places_[column].has_value(); }
+
+  /// Moves to the next row that holds data. A table with none is an error.
+  bool next_row();
+
+  std::string_view text(std::size_t column) const { return splitter_.cells()[place(column).cell]; }
+  /// Finite, and in the base unit of the column's dimension.
+  double number(std::size_t column);
+  std::int64_t integer(std::size_t column);
+
+  [[noreturn]] void reject(std::size_t column, std::string_view problem,
+                           std::string_view remedy) const;
+
+  std::uint64_t line() const { return lines_.line(); }
+  /// How often the header has come again between rows, as it does in files that were joined.
+  std::uint32_t repeated_headers() const { return repeated_headers_; }
+
+ private:
+  struct Place {
+    std::size_t cell;
+    int power_of_ten;
+  };
+
+  const Place& place(std::size_t column) const { return places_[column].value(); }
+  void find_header();
+  void place_columns(const Location& where);
+  bool split_row(std::string_view line);
+  bool is_header_again() const;
+  void check_cell_count() const;
+
+  LineReader lines_;
+  std::vector<Column> columns_;
+  Notes notes_;
+  CellSplitter splitter_;
+  char separator_ = ',';
+  std::vector<std::string> headings_;
+  std::vector<std::optional<Place>> places_;
+  std::string joined_lines_;
+  char decimal_mark_ = 0;  // the first that the file uses
+  std::uint64_t rows_ = 0;
+  std::uint32_t repeated_headers_ = 0;
+};
+
+}  // namespace spur

@@ -1,0 +1,113 @@
+// The rows of an input file, parsed once and kept on disk by track. Memory holds only an index,
+// and any track can be fetched by any thread, however the file had them mixed.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+#include <unordered_map>
+#include <vector>
+
+#include "sim/formats/scratch_file.hpp"
+
+namespace spur {
+
+template <class Row>
+class TrackStore {
+  static_assert(std::is_trivially_copyable_v<Row>);
+
+ public:
+  /// Returns the track's index: tracks are numbered by first appearance.
+  std::size_t append(std::int64_t label, const Row& row) {
+    if (tracks_.empty() || tracks_[current_].label != label) {
+      const auto [entry, is_new] = index_of_label_.try_emplace(label, tracks_.size());
+      if (is_new) tracks_.push_back({label});
+      current_ = entry->second;
+    }
+    ++tracks_[current_].rows;
+    pending_.push_back({current_, row});
+    if (pending_.size() == pending_limit) flush();
+    return current_;
+  }
+
+  /// Must follow the last `append`.
+  void finish() {
+    flush();
+    pending_.shrink_to_fit();
+    index_of_label_ = {};
+  }
+
+  std::size_t track_count() const { return tracks_.size(); }
+  std::int64_t label(std::size_t track) const { return tracks_[track].label; }
+  std::uint64_t row_count(std::size_t track) const { return tracks_[track].rows; }
+
+  /// In the file's order.
+  std::vector<Row> read(std::size_t track) const {
+    std::vector<Row> rows(row_count(track));
+    for_each_extent(track, std::span(rows), [&](std::uint64_t offset, std::span<Row> part) {
+      file_.read(offset, std::as_writable_bytes(part));
+    });
+    return rows;
+  }
+
+  /// Replaces a track's rows by as many others.
+  void rewrite(std::size_t track, std::span<const Row> rows) {
+    for_each_extent(track, rows, [&](std::uint64_t offset, std::span<const Row> part) {
+      file_.write(offset, std::as_bytes(part));
+    });
+  }
+
+ private:
+  static constexpr std::size_t pending_limit = 1 << 16;
+
+  struct Extent {
+    std::uint64_t first, count;
+  };
+  struct Track {
+    std::int64_t label;
+    std::uint64_t rows = 0;
+    std::vector<Extent> extents = {};
+  };
+  struct Pending {
+    std::size_t track;
+    Row row;
+  };
+
+  template <class Rows, class Body>
+  void for_each_extent(std::size_t track, Rows rows, Body body) const {
+    for (const Extent& extent : tracks_[track].extents) {
+      body(extent.first * sizeof(Row), rows.first(extent.count));
+      rows = rows.subspan(extent.count);
+    }
+  }
+
+  void flush() {
+    if (!std::ranges::is_sorted(pending_, {}, &Pending::track)) {
+      std::ranges::stable_sort(pending_, {}, &Pending::track);
+    }
+    std::vector<Row> rows;
+    rows.reserve(pending_.size());
+    for (const Pending& pending : pending_) {
+      std::vector<Extent>& extents = tracks_[pending.track].extents;
+      const std::uint64_t place = stored_rows_ + rows.size();
+      if (extents.empty() || extents.back().first + extents.back().count != place) {
+        extents.push_back({place, 0});
+      }
+      ++extents.back().count;
+      rows.push_back(pending.row);
+    }
+    file_.write(stored_rows_ * sizeof(Row), std::as_bytes(std::span(rows)));
+    stored_rows_ += rows.size();
+    pending_.clear();
+  }
+
+  ScratchFile file_;
+  std::vector<Track> tracks_;
+  std::unordered_map<std::int64_t, std::size_t> index_of_label_;
+  std::size_t current_ = 0;
+  std::vector<Pending> pending_;
+  std::uint64_t stored_rows_ = 0;
+};
+
+}  // namespace spur

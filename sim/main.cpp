@@ -1,0 +1,28 @@
+#include <csignal>
+#include <cstdlib>
+#include <iostream>
+#include <new>
+
+#include "sim/cli/command_line.hpp"
+
+int main(int argc, char** argv) {
+  using spur::cli::ExitStatus;
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));  // a size limit is then an ordinary write error
+  const auto fail = [](ExitStatus status, const char* message) {
+    std::cerr << "error: " << message << '\n';
+    return static_cast<int>(status);
+  };
+  try {
+    const ExitStatus status =
+        spur::cli::run_command_line({argv + 1, argv + argc}, {std::cout, std::cerr});
+    if (!std::cout.flush()) return fail(ExitStatus::failed, "cannot write to standard output.");
+    return static_cast<int>(status);
+  } catch (const spur::InputError& error) {
+    return fail(ExitStatus::bad_input, error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(ExitStatus::failed, "out of memory. Lower --threads or --batch-events.");
+  } catch (const std::exception& error) {
+    // HDF5's exit handler can crash on a file that it failed to write.
+    std::_Exit(fail(ExitStatus::failed, error.what()));
+  }
+}

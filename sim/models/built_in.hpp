@@ -1,0 +1,25 @@
+// The files of inputs/models, compiled into the program so that it runs from any folder.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace spur {
+
+struct BuiltInModel {
+  std::string_view stage;  // its folder
+  std::string_view name;   // its file, without ".toml"
+  std::string_view text;
+};
+
+/// Defined in a source file that the build generates.
+std::span<const BuiltInModel> built_in_models();
+
+std::vector<std::string> built_in_model_names(std::string_view stage);
+
+/// Throws std::out_of_range if there is none.
+std::string_view built_in_model_text(std::string_view stage, std::string_view name);
+
+}  // namespace spur

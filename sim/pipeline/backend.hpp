@@ -1,0 +1,42 @@
+// Where a job runs. The choice is made once, here, and never changes a result.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/pipeline/engine.hpp"
+
+namespace spur {
+
+enum class BackendChoice : std::uint8_t { automatic, cuda, cpu };
+
+struct ExecutionOptions {
+  BackendChoice backend = BackendChoice::automatic;
+  std::optional<int> threads = {};  // of the CPU back end
+  std::vector<int> devices = {};
+  int streams = 7;  // one for each kernel that can run beside the others
+  std::optional<std::uint32_t> batch_events = {};
+};
+
+struct Backend {
+  std::vector<Device> devices;  // none on the CPU
+  int lanes = 1;                // batches under way at once, each with a host thread
+  int streams = 1;
+  std::uint32_t batch_events = 0;
+
+  bool is_cuda() const { return !devices.empty(); }
+  std::string description() const;
+};
+
+/// Throws InputError if a GPU was asked for and cannot be had.
+Backend choose_backend(const ExecutionOptions& options, const Notes& notes);
+
+using Engines = std::vector<std::unique_ptr<Engine>>;
+
+/// One for each lane.
+Engines make_engines(const Job& job, const Backend& backend);
+
+}  // namespace spur

@@ -1,0 +1,75 @@
+#include "sim/pipeline/scheduler.hpp"
+
+#include <omp.h>
+
+#include <condition_variable>
+#include <exception>
+#include <map>
+#include <mutex>
+#include <utility>
+
+namespace spur {
+namespace {
+
+class Schedule {
+ public:
+  Schedule(BatchPlanner planner, std::size_t lanes, const BatchSink& sink)
+      : planner_(planner), most_ahead_(4 * lanes), sink_(sink) {}
+
+  void work(Engine& engine) {
+    try {
+      while (const auto ticket = take()) deliver(ticket->first, engine.process(ticket->second));
+    } catch (...) {
+      const std::lock_guard lock(mutex_);
+      if (!failure_) failure_ = std::current_exception();
+      progress_.notify_all();
+    }
+  }
+
+  void throw_failure() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  /// Waits while too many results are held up behind a slow batch, which bounds their memory.
+  std::optional<std::pair<std::uint64_t, HistoryRange>> take() {
+    std::unique_lock lock(mutex_);
+    progress_.wait(lock, [&] { return failure_ || issued_ - delivered_ < most_ahead_; });
+    const auto range = failure_ ? std::nullopt : planner_.next();
+    if (!range) return std::nullopt;
+    return std::pair(issued_++, *range);
+  }
+
+  /// Whoever finds the next result waiting feeds the sink, while the others go on working.
+  void deliver(std::uint64_t number, BatchResult result) {
+    std::unique_lock lock(mutex_);
+    waiting_.emplace(number, std::move(result));
+    while (const auto next = waiting_.extract(delivered_)) {
+      lock.unlock();
+      sink_(next.mapped());
+      lock.lock();
+      ++delivered_;
+      progress_.notify_all();
+    }
+  }
+
+  BatchPlanner planner_;
+  std::size_t most_ahead_;
+  const BatchSink& sink_;
+  std::mutex mutex_;
+  std::condition_variable progress_;
+  std::uint64_t issued_ = 0, delivered_ = 0;
+  std::map<std::uint64_t, BatchResult> waiting_;
+  std::exception_ptr failure_;
+};
+
+}  // namespace
+
+void process_batches(BatchPlanner planner, const Engines& engines, const BatchSink& sink) {
+  Schedule schedule(planner, engines.size(), sink);
+#pragma omp parallel num_threads(static_cast<int>(engines.size()))
+  schedule.work(*engines[static_cast<std::size_t>(omp_get_thread_num())]);
+  schedule.throw_failure();
+}
+
+}  // namespace spur

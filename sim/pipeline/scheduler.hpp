@@ -1,0 +1,16 @@
+// Keeps every engine busy, and hands on their results in order.
+#pragma once
+
+#include <functional>
+
+#include "sim/pipeline/backend.hpp"
+
+namespace spur {
+
+using BatchSink = std::function<void(const BatchResult&)>;
+
+/// Runs each engine on an OpenMP thread. `sink` gets every batch, first to last, one at a time.
+/// The first exception from an engine or the sink stops the others, and is thrown here.
+void process_batches(BatchPlanner planner, const Engines& engines, const BatchSink& sink);
+
+}  // namespace spur

@@ -1,0 +1,108 @@
+#include "sim/results/hdf5.hpp"
+
+#include <algorithm>
+
+namespace spur::hdf5 {
+namespace {
+
+constexpr hsize_t chunk_values = 4096;
+constexpr std::size_t values_per_write = 16 * chunk_values;
+constexpr hssize_t most_elements_read_whole = 1 << 24;
+
+H5::DataSet create_growing(const H5::Group& group, const std::string& name,
+                           const H5::DataType& type) {
+  const hsize_t empty = 0;
+  const hsize_t unlimited = H5S_UNLIMITED;
+  const H5::DSetCreatPropList properties;
+  properties.setChunk(1, &chunk_values);
+  // Without a cache, a failed write is seen at once and not when the dataset is closed.
+  const H5::DSetAccPropList access;
+  access.setChunkCache(0, 0, 0);
+  return group.createDataSet(name, type, H5::DataSpace(1, &empty, &unlimited), properties, access);
+}
+
+/// Without locks, which some cluster file systems refuse. A file under its final name is complete.
+H5::FileAccPropList quiet_access() {
+  H5::Exception::dontPrint();
+  const H5::FileAccPropList access;
+  H5Pset_file_locking(access.getId(), false, true);
+  return access;
+}
+
+}  // namespace
+
+H5::H5File create_file(const std::filesystem::path& path) {
+  return {path.string(), H5F_ACC_TRUNC, H5::FileCreatPropList::DEFAULT, quiet_access()};
+}
+
+H5::H5File open_file(const std::filesystem::path& path) {
+  return {path.string(), H5F_ACC_RDONLY, H5::FileCreatPropList::DEFAULT, quiet_access()};
+}
+
+H5::StrType text_type() {
+  const H5::StrType type(H5::PredType::C_S1, H5T_VARIABLE);
+  type.setCset(H5T_CSET_UTF8);
+  return type;
+}
+
+void set_attribute(const H5::H5Object& object, const std::string& name, std::string_view text) {
+  object.createAttribute(name, text_type(), H5::DataSpace()).write(text_type(), std::string(text));
+}
+
+H5::DataSet write_texts(const H5::Group& group, const std::string& name,
+                        const std::vector<std::string>& texts) {
+  std::vector<const char*> pointers(texts.size());
+  std::ranges::transform(texts, pointers.begin(), &std::string::c_str);
+  return write(group, name, pointers, "");
+}
+
+void write_text(const H5::Group& group, const std::string& name, const std::string& text) {
+  group.createDataSet(name, text_type(), H5::DataSpace()).write(text, text_type());
+}
+
+std::size_t element_count(const H5::DataSet& dataset) {
+  const hssize_t count = dataset.getSpace().getSimpleExtentNpoints();
+  if (count > most_elements_read_whole) {
+    throw H5::DataSetIException("element_count", dataset.getObjName() + " is far too large");
+  }
+  return static_cast<std::size_t>(count);
+}
+
+std::vector<std::string> read_texts(const H5::Group& group, const std::string& name) {
+  std::vector<const char*> pointers = read<const char*>(group, name);
+  std::vector<std::string> texts(pointers.size());
+  std::ranges::transform(pointers, texts.begin(),
+                         [](const char* text) { return text == nullptr ? "" : text; });
+  if (!pointers.empty()) {
+    H5::DataSet::vlenReclaim(static_cast<void*>(pointers.data()), text_type(),
+                             group.openDataSet(name).getSpace());
+  }
+  return texts;
+}
+
+GrowingDataset::GrowingDataset(const H5::Group& group, const std::string& name,
+                               const H5::DataType& type, std::string_view units)
+    : type_(type), value_bytes_(type.getSize()), dataset_(create_growing(group, name, type)) {
+  if (!units.empty()) set_attribute(dataset_, "units", units);
+}
+
+void GrowingDataset::append(std::span<const std::byte> value) {
+  pending_.insert(pending_.end(), value.begin(), value.end());
+  pending_.resize(pending_.size() + value_bytes_ - value.size());
+  if (pending_.size() == values_per_write * value_bytes_) flush();
+}
+
+void GrowingDataset::flush() {
+  const hsize_t count = pending_.size() / value_bytes_;
+  if (count == 0) return;
+  H5::Exception::dontPrint();  // the library keeps this setting for each thread
+  const hsize_t size = written_ + count;
+  dataset_.extend(&size);
+  const H5::DataSpace in_file = dataset_.getSpace();
+  in_file.selectHyperslab(H5S_SELECT_SET, &count, &written_);
+  dataset_.write(pending_.data(), type_, H5::DataSpace(1, &count), in_file);
+  written_ = size;
+  pending_.clear();
+}
+
+}  // namespace spur::hdf5

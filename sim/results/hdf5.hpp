@@ -1,0 +1,107 @@
+// Typed shorthands over HDF5's C++ interface.
+#pragma once
+
+#include <H5Cpp.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+namespace spur::hdf5 {
+
+/// Both keep the library from printing its error stack: failures come as H5::Exception.
+H5::H5File create_file(const std::filesystem::path& path);
+H5::H5File open_file(const std::filesystem::path& path);
+
+/// Variable-length UTF-8.
+H5::StrType text_type();
+
+template <class Value>
+H5::DataType type_of() {
+  if constexpr (std::is_same_v<Value, double>) return H5::PredType::NATIVE_DOUBLE;
+  if constexpr (std::is_same_v<Value, float>) return H5::PredType::NATIVE_FLOAT;
+  if constexpr (std::is_same_v<Value, std::int32_t>) return H5::PredType::NATIVE_INT32;
+  if constexpr (std::is_same_v<Value, std::uint32_t>) return H5::PredType::NATIVE_UINT32;
+  if constexpr (std::is_same_v<Value, std::int64_t>) return H5::PredType::NATIVE_INT64;
+  if constexpr (std::is_same_v<Value, std::uint64_t>) return H5::PredType::NATIVE_UINT64;
+  if constexpr (std::is_same_v<Value, const char*>) return text_type();
+}
+
+void set_attribute(const H5::H5Object& object, const std::string& name, std::string_view text);
+
+template <class Number>
+  requires std::is_arithmetic_v<Number>
+void set_attribute(const H5::H5Object& object, const std::string& name, Number value) {
+  object.createAttribute(name, type_of<Number>(), H5::DataSpace()).write(type_of<Number>(), &value);
+}
+
+template <class Value>
+Value attribute(const H5::H5Object& object, const std::string& name) {
+  const H5::Attribute stored = object.openAttribute(name);
+  if (stored.getSpace().getSimpleExtentNpoints() != 1) {
+    throw H5::AttributeIException("attribute", name + " is not a single value");
+  }
+  Value value{};
+  if constexpr (std::is_same_v<Value, std::string>) {
+    stored.read(stored.getStrType(), value);
+  } else {
+    stored.read(type_of<Value>(), &value);
+  }
+  return value;
+}
+
+/// An empty `shape` means one dimension, and empty `units` no quantity.
+template <class Value>
+H5::DataSet write(const H5::Group& group, const std::string& name, const std::vector<Value>& values,
+                  std::string_view units, std::vector<hsize_t> shape = {}) {
+  if (shape.empty()) shape = {values.size()};
+  const H5::DataSpace space(static_cast<int>(shape.size()), shape.data());
+  H5::DataSet dataset = group.createDataSet(name, type_of<Value>(), space);
+  if (!values.empty()) dataset.write(values.data(), type_of<Value>());
+  if (!units.empty()) set_attribute(dataset, "units", units);
+  return dataset;
+}
+
+H5::DataSet write_texts(const H5::Group& group, const std::string& name,
+                        const std::vector<std::string>& texts);
+void write_text(const H5::Group& group, const std::string& name, const std::string& text);
+
+/// Throws for a dataset too large to be one of those that are read whole.
+std::size_t element_count(const H5::DataSet& dataset);
+
+template <class Value>
+std::vector<Value> read(const H5::Group& group, const std::string& name) {
+  const H5::DataSet dataset = group.openDataSet(name);
+  std::vector<Value> values(element_count(dataset));
+  if (!values.empty()) dataset.read(values.data(), type_of<Value>());
+  return values;
+}
+
+std::vector<std::string> read_texts(const H5::Group& group, const std::string& name);
+
+/// A one-dimensional dataset that grows, and is written a chunk at a time.
+class GrowingDataset {
+ public:
+  GrowingDataset(const H5::Group& group, const std::string& name, const H5::DataType& type,
+                 std::string_view units);
+
+  /// Text is padded with zero bytes to the type's length.
+  void append(std::span<const std::byte> value);
+
+  /// Must follow the last `append`.
+  void flush();
+
+ private:
+  H5::DataType type_;
+  std::size_t value_bytes_;
+  H5::DataSet dataset_;
+  hsize_t written_ = 0;
+  std::vector<std::byte> pending_;
+};
+
+}  // namespace spur::hdf5

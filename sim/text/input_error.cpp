@@ -1,0 +1,34 @@
+#include "sim/text/input_error.hpp"
+
+#include <fmt/core.h>
+
+namespace spur {
+
+std::string Location::text() const {
+  return line == 0 ? printable(file) : fmt::format("{}:{}", printable(file), line);
+}
+
+InputError::InputError(const Location& where, std::string_view problem, std::string_view remedy)
+    : std::runtime_error(fmt::format("{}: {}. {}", where.text(), problem, remedy)) {}
+
+std::string printable(std::string_view text) {
+  std::string shown;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (byte < 0x20 || byte == 0x7f) {
+      shown += fmt::format("\\x{:02x}", byte);
+    } else {
+      shown += c;
+    }
+  }
+  return shown;
+}
+
+std::string quote(std::string_view text) {
+  std::size_t length = 200;
+  if (text.size() <= length) return fmt::format("'{}'", printable(text));
+  while (length > 0 && (text[length] & 0xc0) == 0x80) --length;  // not inside a UTF-8 character
+  return fmt::format("'{}...'", printable(text.substr(0, length)));
+}
+
+}  // namespace spur

@@ -1,0 +1,34 @@
+// How Spur speaks about its input.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace spur {
+
+struct Location {
+  std::string file;        // or the command-line option
+  std::uint64_t line = 0;  // from 1; 0 for the file as a whole
+
+  std::string text() const;
+};
+
+/// Bad usage or input, which the user can mend: exit status 2.
+class InputError : public std::runtime_error {
+ public:
+  InputError(const Location& where, std::string_view problem, std::string_view remedy);
+};
+
+/// Receives remarks on what Spur assumed or left out.
+using Notes = std::function<void(std::string_view)>;
+
+/// A user's text with its control characters made visible, so that it cannot steer a terminal.
+std::string printable(std::string_view text);
+
+/// As `printable`, in quotes, and cut short if long.
+std::string quote(std::string_view text);
+
+}  // namespace spur

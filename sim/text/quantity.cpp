@@ -1,0 +1,110 @@
+#include "sim/text/quantity.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include "sim/text/words.hpp"
+
+namespace spur {
+namespace {
+
+struct Unit {
+  Dimension dimension;
+  std::string_view name;
+  int power_of_ten;
+};
+
+// Each dimension's base unit comes first.
+constexpr auto units = std::to_array<Unit>({
+    {Dimension::energy, "eV", 0},
+    {Dimension::energy, "meV", -3},
+    {Dimension::energy, "keV", 3},
+    {Dimension::energy, "MeV", 6},
+    {Dimension::energy, "GeV", 9},
+    {Dimension::length, "nm", 0},
+    {Dimension::length, "pm", -3},
+    {Dimension::length, "angstrom", -1},
+    {Dimension::length, "um", 3},
+    {Dimension::length, "mm", 6},
+    {Dimension::length, "cm", 7},
+    {Dimension::length, "m", 9},
+});
+
+/// Spells the prefix micro as "u": the micro sign and the Greek mu, and the former in Latin-1.
+std::string with_ascii_micro(std::string_view unit) {
+  for (const std::string_view micro : {"\xc2\xb5", "\xce\xbc", "\xb5"}) {
+    if (unit.starts_with(micro)) return fmt::format("u{}", unit.substr(micro.size()));
+  }
+  return std::string(unit);
+}
+
+template <class Number>
+std::optional<Number> parse_whole_text(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  Number value{};
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  return error == std::errc{} && stop == end ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<double> parse_number(std::string_view text, int power_of_ten) {
+  constexpr std::string_view typographic_minus = "\xe2\x88\x92";
+  const bool negated = text.starts_with(typographic_minus);
+  if (negated) text.remove_prefix(typographic_minus.size());
+
+  std::optional<double> value = parse_whole_text<double>(text);
+  if (value && power_of_ten != 0) {
+    const std::size_t e = text.find_first_of("eE");
+    const auto exponent =
+        e == std::string_view::npos ? 0 : parse_whole_text<std::int16_t>(text.substr(e + 1));
+    if (!exponent) return std::nullopt;
+    value =
+        parse_whole_text<double>(fmt::format("{}e{}", text.substr(0, e), *exponent + power_of_ten));
+  }
+  if (!value || !std::isfinite(*value)) return std::nullopt;
+  return negated ? -*value : *value;
+}
+
+std::optional<int> unit_power(std::string_view unit, Dimension dimension) {
+  const std::string name = with_ascii_micro(unit);
+  std::optional<int> loose_match;
+  int loose_matches = 0;
+  for (const Unit& known : units) {
+    if (known.dimension != dimension) continue;
+    if (known.name == name) return known.power_of_ten;
+    if (equal_ignoring_case(known.name, name)) {
+      loose_match = known.power_of_ten;
+      ++loose_matches;
+    }
+  }
+  return loose_matches == 1 ? loose_match : std::nullopt;
+}
+
+std::string list_units(Dimension dimension) {
+  std::string list;
+  for (const Unit& unit : units) {
+    if (unit.dimension != dimension) continue;
+    if (!list.empty()) list += ", ";
+    list += unit.name;
+  }
+  return list;
+}
+
+std::string_view base_unit(Dimension dimension) {
+  return std::ranges::find(units, dimension, &Unit::dimension)->name;
+}
+
+QuantityText split_quantity(std::string_view text) {
+  text = trimmed(text);
+  std::size_t end = std::min(text.find_first_not_of("+-.,0123456789eE"), text.size());
+  if (end > 0 && (text[end - 1] == 'e' || text[end - 1] == 'E')) --end;  // the e of eV
+  return {text.substr(0, end), trimmed(text.substr(end))};
+}
+
+}  // namespace spur

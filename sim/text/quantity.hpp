@@ -1,0 +1,34 @@
+// Numbers and their units.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace spur {
+
+/// The base units are eV and nm.
+enum class Dimension : std::uint8_t { energy, length };
+
+/// The finite number that `text` is, times 10^`power_of_ten`. The power is applied before rounding,
+/// so "10.1" keV and "10100" eV give the same bits.
+std::optional<double> parse_number(std::string_view text, int power_of_ten = 0);
+
+/// The power of ten that turns `unit` into the base unit. Letter case is ignored only where that
+/// leaves no doubt: "KEV" is keV, but "mev" is neither meV nor MeV.
+std::optional<int> unit_power(std::string_view unit, Dimension dimension);
+
+/// Such as "eV, keV, ...", base unit first.
+std::string list_units(Dimension dimension);
+
+std::string_view base_unit(Dimension dimension);
+
+struct QuantityText {
+  std::string_view number, unit;
+};
+
+/// Splits "1 MeV" or "1e6eV" after the number.
+QuantityText split_quantity(std::string_view text);
+
+}  // namespace spur

@@ -1,0 +1,22 @@
+// Comparing and suggesting names.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace spur {
+
+/// Without spaces, tabs and no-break spaces at either end.
+std::string_view trimmed(std::string_view text);
+
+std::string lower_case(std::string_view text);
+
+bool equal_ignoring_case(std::string_view a, std::string_view b);
+
+/// A remedy for an unknown name: the nearest known one if any is close, and the whole list.
+std::string suggest(std::string_view unknown, std::span<const std::string_view> known);
+std::string suggest(std::string_view unknown, const std::vector<std::string>& known);
+
+}  // namespace spur

@@ -1,0 +1,106 @@
+#include "tests/support/runs.hpp"
+
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "sim/pipeline/totals.hpp"
+
+namespace spur::test {
+namespace {
+
+std::size_t cell_of(const Summary& summary, const std::string& species, std::size_t time) {
+  const auto& names = summary.yields.species;
+  const auto found = std::ranges::find(names, species);
+  if (found == names.end()) throw std::out_of_range("no species " + species);
+  return summary.yields.cell(time, static_cast<std::size_t>(found - names.begin()));
+}
+
+}  // namespace
+
+Job job_for(const fs::path& events, Words settings) {
+  const ScratchFolder folder;
+  settings.push_back("source.events=" + toml_string(events.string()));
+  return load_job(read_deck(folder.write("deck.toml", ""), settings), ignore_notes);
+}
+
+const fs::path& sample_events() {
+  static const fs::path path = project_file("inputs/tracks/electron_1keV.csv");
+  return path;
+}
+
+ExecutionOptions on_cpu() { return {.backend = BackendChoice::cpu}; }
+ExecutionOptions on_gpu() { return {.backend = BackendChoice::cuda}; }
+
+Summary simulate(const Job& job, const ExecutionOptions& options, const BatchSink& watch) {
+  const Backend backend = choose_backend(options, ignore_notes);
+  Totals totals(job);
+  process_batches({job, backend.batch_events}, make_engines(job, backend),
+                  [&](const BatchResult& batch) {
+                    totals.add(batch);
+                    if (watch) watch(batch);
+                  });
+  return totals.summary();
+}
+
+double yield_of(const Summary& summary, const std::string& species, std::size_t time) {
+  return summary.yields.g.at(cell_of(summary, species, time));
+}
+
+double error_of(const Summary& summary, const std::string& species, std::size_t time) {
+  return summary.yields.g_stderr.at(cell_of(summary, species, time));
+}
+
+std::string input_error_of(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+testing::AssertionResult mentions(const std::string& text, const Words& parts) {
+  for (const std::string& part : parts) {
+    if (text.find(part) == std::string::npos) {
+      return testing::AssertionFailure() << "'" << part << "' is not in: " << text;
+    }
+  }
+  return testing::AssertionSuccess();
+}
+
+Program::Program(const fs::path& folder, const Words& arguments, const std::string& shell_prefix) {
+  Words words{
+      "sh",
+      "-c",
+      R"(cd "$1" && exec >"$2/out" 2>"$2/err" && shift 2; )" + shell_prefix + R"( exec "$@")",
+      "sh",
+      folder,
+      streams_.path(),
+      fs::read_symlink("/proc/self/exe").replace_filename("spur")};
+  words.insert(words.end(), arguments.begin(), arguments.end());
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  if (posix_spawn(&id_, "/bin/sh", nullptr, nullptr, pointers.data(), environ) != 0) {
+    throw std::runtime_error("cannot start spur");
+  }
+}
+
+Outcome Program::wait() const {
+  int status = 0;
+  rusage usage{};
+  wait4(id_, &status, 0, &usage);
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+          read_file(streams_.path() / "out"), read_file(streams_.path() / "err"), usage.ru_maxrss};
+}
+
+Outcome run_spur(const ScratchFolder& folder, const Words& arguments,
+                 const std::string& shell_prefix) {
+  return Program(folder.path(), arguments, shell_prefix).wait();
+}
+
+}  // namespace spur::test

@@ -1,0 +1,66 @@
+// Running Spur from a test: inside the process, or as a user does.
+#pragma once
+
+#include <gtest/gtest.h>
+#include <sys/types.h>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "sim/pipeline/scheduler.hpp"
+#include "sim/results/summary.hpp"
+#include "tests/support/files.hpp"
+
+namespace spur::test {
+
+using Words = std::vector<std::string>;
+
+inline void ignore_notes(std::string_view /*note*/) {}
+
+/// A job on an event file, with --set style `settings`.
+Job job_for(const fs::path& events, Words settings = {});
+
+const fs::path& sample_events();
+
+ExecutionOptions on_cpu();
+ExecutionOptions on_gpu();
+
+Summary simulate(const Job& job, const ExecutionOptions& options = on_cpu(),
+                 const BatchSink& watch = {});
+
+double yield_of(const Summary& summary, const std::string& species, std::size_t time = 0);
+double error_of(const Summary& summary, const std::string& species, std::size_t time = 0);
+
+/// The message of the InputError that `action` throws, or "no error".
+std::string input_error_of(const std::function<void()>& action);
+
+/// Passes if `text` holds every one of `parts`.
+testing::AssertionResult mentions(const std::string& text, const Words& parts);
+
+struct Outcome {
+  int status = -1;  // 128 + N after signal N
+  std::string out, err;
+  long peak_memory_kB = 0;
+};
+
+/// The built program, started in `folder`. `shell_prefix` may set limits and variables.
+class Program {
+ public:
+  Program(const fs::path& folder, const Words& arguments, const std::string& shell_prefix = "");
+  pid_t id() const { return id_; }
+  Outcome wait() const;
+
+ private:
+  ScratchFolder streams_;
+  pid_t id_ = 0;
+};
+
+Outcome run_spur(const ScratchFolder& folder, const Words& arguments,
+                 const std::string& shell_prefix = "");
+
+}  // namespace spur::test
+
+#define SKIP_WITHOUT_GPU()                                      \
+  if (const auto search = spur::open_device(0); !search.device) \
+  GTEST_SKIP() << "no GPU: " << search.obstacle
