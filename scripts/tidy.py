@@ -18,7 +18,7 @@ BUILD = ROOT / "build"
 
 def shared_flags(words: list[str]) -> list[str]:
     """The include paths and definitions of a compiler's command line."""
-    flags = ["-std=c++20"]
+    flags = ["-std=c++20", "-Wno-deprecated-declarations"]  # GCC 12's own headers have some
     for previous, word in zip(["", *words], words, strict=False):
         if previous == "-isystem" or word.startswith(("-I", "-D", "-isystem", "-fopenmp")):
             flags.append(word.replace("-isystem=", "-isystem"))
@@ -32,7 +32,12 @@ def cuda_flags(nvcc: str) -> list[str]:
     stand_ins.mkdir(exist_ok=True)
     (stand_ins / "texture_fetch_functions.h").touch()  # clang asks for it; CUDA 13 dropped it
     return [
-        *("-x", "cuda", "--cuda-host-only", "-nocudalib", "--no-cuda-version-check"),
+        *(
+            "-x",
+            "cuda",
+            "--cuda-host-only",
+            "-nocudalib",
+        ),
         f"--cuda-path={toolkit}",
         f"-isystem{toolkit}/include/cccl",
         f"-idirafter{stand_ins}",

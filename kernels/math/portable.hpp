@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <numbers>
 
 #include "kernels/math/host_device.hpp"
 
@@ -38,7 +39,7 @@ SPUR_HOST_DEVICE inline float log(float x) {
   const float s = (m - 1) / (m + 1);
   const float s2 = s * s;
   const float log_m = std::fma(s * s2, polynomial(s2, 2.F / 3, 2.F / 5, 2.F / 7, 2.F / 9), 2 * s);
-  return std::fma(static_cast<float>(exponent), 0.693147180559945F, log_m);
+  return std::fma(static_cast<float>(exponent), std::numbers::ln2_v<float>, log_m);
 }
 
 struct SineCosine {
@@ -49,7 +50,8 @@ struct SineCosine {
 SPUR_HOST_DEVICE inline SineCosine sincos_turns(float turns) {
   // Whole quarter turns come off exactly; Taylor series cover the remaining eighth.
   const auto quarters = static_cast<int>(std::fma(turns, 4.F, 0.5F));
-  const float x = 6.283185307179586F * std::fma(static_cast<float>(quarters), -0.25F, turns);
+  const float x =
+      (2 * std::numbers::pi_v<float>)*std::fma(static_cast<float>(quarters), -0.25F, turns);
   const float x2 = x * x;
   const float s =
       std::fma(x * x2, polynomial(x2, -1.F / 6, 1.F / 120, -1.F / 5040, 1.F / 362880), x);

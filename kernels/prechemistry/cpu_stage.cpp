@@ -55,7 +55,7 @@ StageTally CpuStage::run(const EventBatch& batch, SpeciesBatch& species, HostTim
   }
 
   timer.kernel("decay_events", event_count, [&] {
-    species.clear();
+    species.restart(2 * std::size_t{event_count});  // about 1.5 products an event
     const std::uint32_t* partners = partners_.data();
     for (const HistoryRows& history : batch.histories) {
       decay_events(model_, batch.events.view().from(history.first), history.count,

@@ -17,7 +17,7 @@ struct alignas(8) QueuedEvent {
 /// A product relative to its event, before compaction.
 struct alignas(16) StagedProduct {
   Offset offset_nm;
-  SpeciesId species;
+  std::uint32_t species;  // a whole word, for one 16-byte access
 };
 
 /// Where an event stands in the queues.

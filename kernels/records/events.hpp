@@ -6,6 +6,7 @@
 
 #include "kernels/math/random.hpp"
 #include "kernels/math/vector.hpp"
+#include "kernels/runtime/host_scratch.hpp"
 
 namespace spur {
 
@@ -75,13 +76,9 @@ struct EventColumns {
     state.push_back(event.state);
   }
 
-  void clear() {
-    x_nm.clear();
-    y_nm.clear();
-    z_nm.clear();
-    energy_eV.clear();
-    parent.clear();
-    state.clear();
+  /// Empties the columns and makes room for `rows`.
+  void restart(std::size_t rows) {
+    restart_columns(rows, x_nm, y_nm, z_nm, energy_eV, parent, state);
   }
 };
 

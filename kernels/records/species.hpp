@@ -6,6 +6,7 @@
 
 #include "kernels/math/vector.hpp"
 #include "kernels/records/digest.hpp"
+#include "kernels/runtime/host_scratch.hpp"
 
 namespace spur {
 
@@ -32,11 +33,9 @@ struct SpeciesBatch {
 
   void end_history() { first.push_back(size()); }
 
-  void clear() {
-    x_nm.clear();
-    y_nm.clear();
-    z_nm.clear();
-    species.clear();
+  /// Empties the batch and makes room for `rows`.
+  void restart(std::size_t rows) {
+    restart_columns(rows, x_nm, y_nm, z_nm, species);
     first.assign(1, 0);
   }
 };

@@ -13,4 +13,9 @@ Value* hold(std::vector<Value>& scratch, std::size_t count) {
   return scratch.data();
 }
 
+template <class... Columns>
+void restart_columns(std::size_t rows, Columns&... columns) {
+  ((columns.clear(), columns.reserve(rows)), ...);
+}
+
 }  // namespace spur

@@ -38,9 +38,12 @@ bool CellSplitter::split(std::string_view line, char separator) {
 std::optional<std::string_view> CellSplitter::take_quoted(std::string_view& line) {
   std::string& cell = unescaped_.emplace_back();
   for (std::size_t i = 1; i < line.size(); ++i) {
-    if (line[i] == '"' && (++i == line.size() || line[i] != '"')) {
-      line.remove_prefix(i);
-      return cell;
+    if (line[i] == '"') {
+      ++i;  // two quotes stand for one
+      if (i == line.size() || line[i] != '"') {
+        line.remove_prefix(i);
+        return cell;
+      }
     }
     cell += line[i];
   }

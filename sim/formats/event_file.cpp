@@ -88,9 +88,9 @@ EventFile::EventFile(EventRows rows, const EventChecks& checks, const Notes& not
 }
 
 void EventFile::append_track(std::size_t track, EventColumns& events) const {
-  for (const EventRow& row : store_.read(track)) {
+  store_.for_each_row(track, [&](const EventRow& row) {
     events.push_back({row.position_nm, static_cast<float>(row.energy_eV), row.parent, row.state});
-  }
+  });
 }
 
 }  // namespace spur

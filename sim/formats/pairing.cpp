@@ -15,6 +15,7 @@ constexpr std::uint32_t taken = std::numeric_limits<std::uint32_t>::max();
 class IonTree {
  public:
   explicit IonTree(std::span<const EventRow> track) {
+    ions_.reserve(track.size());
     for (std::uint32_t row = 0; row < track.size(); ++row) {
       if (is_ionisation(track[row].state)) ions_.push_back({track[row].position_nm, row});
     }
@@ -22,6 +23,8 @@ class IonTree {
     while (leaves * leaf_ions < ions_.size()) leaves *= 2;
     nodes_.resize(2 * leaves);
     first_leaf_ = leaves;
+#pragma omp parallel if (ions_.size() > 2 * ions_per_task)
+#pragma omp single
     build(root, 0, ions_.size());
   }
 
@@ -38,6 +41,7 @@ class IonTree {
  private:
   static constexpr std::size_t root = 1;  // node n has children 2n and 2n + 1
   static constexpr std::size_t leaf_ions = 16;
+  static constexpr std::size_t ions_per_task = 1 << 15;
   using Rank = std::pair<double, std::uint32_t>;  // squared distance, then row
 
   struct Ion {
@@ -64,25 +68,29 @@ class IonTree {
   void build(std::size_t index, std::size_t first, std::size_t end) {
     if (first == end) return;
     Node& node = nodes_[index];
-    node = {ions_[first].position_nm, ions_[first].position_nm, taken,
-            static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(end)};
+    node.first = static_cast<std::uint32_t>(first);
+    node.end = static_cast<std::uint32_t>(end);
     const std::span<Ion> ions = ions_of(node);
-    double Position::* widest = &Position::x;
-    for (const auto axis : {&Position::x, &Position::y, &Position::z}) {
-      for (const Ion& ion : ions) {
-        node.low_nm.*axis = std::min(node.low_nm.*axis, ion.position_nm.*axis);
-        node.high_nm.*axis = std::max(node.high_nm.*axis, ion.position_nm.*axis);
-      }
-      const Position size_nm = node.high_nm - node.low_nm;
-      if (size_nm.*axis > size_nm.*widest) widest = axis;
+    Position low = ions.front().position_nm;
+    Position high = low;
+    for (const auto& [at, row] : ions) {
+      low = {std::min(low.x, at.x), std::min(low.y, at.y), std::min(low.z, at.z)};
+      high = {std::max(high.x, at.x), std::max(high.y, at.y), std::max(high.z, at.z)};
     }
+    node.low_nm = low;
+    node.high_nm = high;
     if (index < first_leaf_) {
+      const Position size_nm = high - low;
+      const auto widest = std::max({&Position::x, &Position::y, &Position::z},
+                                   [&](auto a, auto b) { return size_nm.*a < size_nm.*b; });
       const std::size_t half = ions.size() / 2;
       std::ranges::nth_element(
           ions, ions.begin() + static_cast<std::ptrdiff_t>(half), {},
           [&](const Ion& ion) { return std::pair(ion.position_nm.*widest, ion.row); });
+#pragma omp task if (half > ions_per_task)
       build(2 * index, first, first + half);
       build(2 * index + 1, first + half, end);
+#pragma omp taskwait
     }
     refresh(index);
   }

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <utility>
 
@@ -47,6 +46,13 @@ std::string header_remedy(const std::vector<Column>& columns) {
   std::vector<std::string> headings(columns.size());
   std::ranges::transform(columns, headings.begin(), usual_heading);
   return fmt::format("The header should read {}.", fmt::join(headings, ","));
+}
+
+/// Such as "10,000", but not "0,125" or "1,5".
+bool could_be_thousands(std::string_view number) {
+  if (number.starts_with('-')) number.remove_prefix(1);
+  const std::size_t comma = number.find(',');
+  return comma >= 1 && comma <= 3 && number.size() == comma + 4 && number.front() != '0';
 }
 
 struct HeaderCandidate {
@@ -158,6 +164,7 @@ bool TableReader::next_row() {
     ++rows_;
     return true;
   }
+  if (doubt_ && !decimal_mark_is_certain_) throw InputError(*doubt_);
   if (rows_ == 0) {
     throw InputError(lines_.location(), "the file has a header but no rows",
                      "Check that it was written completely.");
@@ -223,7 +230,7 @@ void TableReader::check_cell_count() const {
 
 double TableReader::number(std::size_t column) {
   const std::string_view cell = text(column);
-  const auto mark = std::ranges::find_if(cell, [](char c) { return c == '.' || c == ','; });
+  const char* mark = std::ranges::find_if(cell, [](char c) { return c == '.' || c == ','; });
   std::string with_point;
   if (mark != cell.end() && *mark == ',') {
     with_point = cell;
@@ -243,17 +250,18 @@ double TableReader::number(std::size_t column) {
           "Use one decimal mark throughout, and no thousands separators.");
     }
     decimal_mark_ = *mark;
+    if (*mark != ',' || separator_ == ';' || !could_be_thousands(cell)) {
+      decimal_mark_is_certain_ = true;
+    } else if (!doubt_) {
+      doubt_ = error_at(column, "is unclear: its comma may mark decimals or thousands",
+                        "Write it with a decimal point and no thousands separator.");
+    }
   }
   return *value;
 }
 
 std::int64_t TableReader::integer(std::size_t column) {
-  const std::string_view cell = text(column);
-  std::int64_t whole = 0;
-  const char* end = cell.data() + cell.size();
-  const auto [stop, error] = std::from_chars(cell.data(), end, whole);
-  if (error == std::errc{} && stop == end) return whole;
-
+  if (const auto whole = parse_digits(text(column))) return *whole;
   const double real = number(column);  // such as 3.0
   if (std::trunc(real) != real || std::abs(real) > 0x1p53) {
     reject(column, "is not a whole number", "Give a whole number of at most 18 digits.");
@@ -263,10 +271,15 @@ std::int64_t TableReader::integer(std::size_t column) {
 
 void TableReader::reject(std::size_t column, std::string_view problem,
                          std::string_view remedy) const {
-  throw InputError(lines_.location(),
-                   fmt::format("column {}: {} {}", printable(headings_[place(column).cell]),
-                               quote(text(column)), problem),
-                   remedy);
+  throw error_at(column, problem, remedy);
+}
+
+InputError TableReader::error_at(std::size_t column, std::string_view problem,
+                                 std::string_view remedy) const {
+  return {lines_.location(),
+          fmt::format("column {}: {} {}", printable(headings_[place(column).cell]),
+                      quote(text(column)), problem),
+          remedy};
 }
 
 }  // namespace spur

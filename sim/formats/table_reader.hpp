@@ -49,6 +49,7 @@ class TableReader {
   };
 
   const Place& place(std::size_t column) const { return places_[column].value(); }
+  InputError error_at(std::size_t column, std::string_view problem, std::string_view remedy) const;
   void find_header();
   void place_columns(const Location& where);
   bool split_row(std::string_view line);
@@ -64,6 +65,8 @@ class TableReader {
   std::vector<std::optional<Place>> places_;
   std::string joined_lines_;
   char decimal_mark_ = 0;  // the first that the file uses
+  bool decimal_mark_is_certain_ = false;
+  std::optional<InputError> doubt_;  // thrown at the end, unless a later number settles it
   std::uint64_t rows_ = 0;
   std::uint32_t repeated_headers_ = 0;
 };

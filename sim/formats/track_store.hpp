@@ -51,6 +51,19 @@ class TrackStore {
     return rows;
   }
 
+  /// As `read`, without holding the whole track.
+  template <class Body>
+  void for_each_row(std::size_t track, Body body) const {
+    std::vector<Row> rows;
+    for (const Extent& extent : tracks_[track].extents) {
+      for (std::uint64_t done = 0; done < extent.count; done += rows.size()) {
+        rows.resize(std::min<std::uint64_t>(extent.count - done, pending_limit));
+        file_.read((extent.first + done) * sizeof(Row), std::as_writable_bytes(std::span(rows)));
+        for (const Row& row : rows) body(row);
+      }
+    }
+  }
+
   /// Replaces a track's rows by as many others.
   void rewrite(std::size_t track, std::span<const Row> rows) {
     for_each_extent(track, rows, [&](std::uint64_t offset, std::span<const Row> part) {

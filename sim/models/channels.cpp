@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "sim/text/words.hpp"
 
@@ -62,7 +63,7 @@ std::vector<std::string_view> read_vectors(const Setting& vectors, Channel& chan
   for (const Setting& vector : vectors.table()) {
     const double rms_length_nm = vector.quantity(Dimension::length, 0, 1e4);
     channel.axis_sigma_nm.at(channel.vector_count++) =
-        static_cast<float>(rms_length_nm / std::sqrt(3.0));
+        static_cast<float>(rms_length_nm / std::numbers::sqrt3);
     names.emplace_back(vector.name);
   }
   return names;

@@ -38,7 +38,7 @@ TableRow tabulate(const EnergyCurve& curve, double scale = 1, double first_energ
 double jump_scale(const Setting& table, JumpShape shape) {
   using std::numbers::pi;
   const std::size_t meaning = table.at("length_is").choice({"mean", "rms", "standard_deviation"});
-  const std::array gaussian{std::sqrt(8 / pi), std::sqrt(3.0), std::sqrt(3 - 8 / pi)};
+  const std::array gaussian{std::sqrt(8 / pi), std::numbers::sqrt3, std::sqrt(3 - 8 / pi)};
   const std::array gamma{1.0, std::sqrt(1.5), std::sqrt(0.5)};
   return 1 / (shape == JumpShape::gaussian ? gaussian : gamma).at(meaning);
 }

@@ -29,7 +29,11 @@ const EventBatch& BatchLoader::load(HistoryRange range, HostTimer& timer) {
     const std::uint64_t first_track = job_.history(range.first).track;
     const std::uint64_t end_track = job_.history(range.end - 1).track + 1;
     if (first_track != first_track_ || end_track != end_track_) {
-      batch_.events.clear();
+      std::size_t rows = 0;
+      for (std::uint64_t track = first_track; track < end_track; ++track) {
+        rows += job_.tracks[track].rows;
+      }
+      batch_.events.restart(rows);
       for (std::uint64_t track = first_track; track < end_track; ++track) {
         job_.events.append_track(track, batch_.events);
       }

@@ -39,6 +39,14 @@ H5::H5File open_file(const std::filesystem::path& path) {
   return {path.string(), H5F_ACC_RDONLY, H5::FileCreatPropList::DEFAULT, quiet_access()};
 }
 
+void abandon(H5::H5File& file) noexcept {
+  const hid_t id = file.getId();
+  if (H5Iis_valid(id) <= 0) return;
+  H5Iinc_ref(id);  // so that the C++ wrapper, which prints its failures, has nothing to write
+  file.close();
+  H5Fclose(id);
+}
+
 H5::StrType text_type() {
   const H5::StrType type(H5::PredType::C_S1, H5T_VARIABLE);
   type.setCset(H5T_CSET_UTF8);

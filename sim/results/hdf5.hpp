@@ -18,6 +18,9 @@ namespace spur::hdf5 {
 H5::H5File create_file(const std::filesystem::path& path);
 H5::H5File open_file(const std::filesystem::path& path);
 
+/// Closes a file, if it is open, without a word about errors: its writing has failed already.
+void abandon(H5::H5File& file) noexcept;
+
 /// Variable-length UTF-8.
 H5::StrType text_type();
 
@@ -62,7 +65,7 @@ H5::DataSet write(const H5::Group& group, const std::string& name, const std::ve
   if (shape.empty()) shape = {values.size()};
   const H5::DataSpace space(static_cast<int>(shape.size()), shape.data());
   H5::DataSet dataset = group.createDataSet(name, type_of<Value>(), space);
-  if (!values.empty()) dataset.write(values.data(), type_of<Value>());
+  if (!values.empty()) dataset.write(static_cast<const void*>(values.data()), type_of<Value>());
   if (!units.empty()) set_attribute(dataset, "units", units);
   return dataset;
 }
@@ -78,7 +81,7 @@ template <class Value>
 std::vector<Value> read(const H5::Group& group, const std::string& name) {
   const H5::DataSet dataset = group.openDataSet(name);
   std::vector<Value> values(element_count(dataset));
-  if (!values.empty()) dataset.read(values.data(), type_of<Value>());
+  if (!values.empty()) dataset.read(static_cast<void*>(values.data()), type_of<Value>());
   return values;
 }
 

@@ -112,6 +112,8 @@ ResultWriter::ResultWriter(const std::filesystem::path& path,
   }
 }
 
+ResultWriter::~ResultWriter() { hdf5::abandon(file_); }
+
 void ResultWriter::add_track(const TrackInfo& track) {
   append_row(tracks_, track.label, static_cast<double>(track.deposited_ueV) / 1e6);
 }

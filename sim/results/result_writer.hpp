@@ -21,6 +21,9 @@ class ResultWriter {
  public:
   ResultWriter(const std::filesystem::path& path, std::vector<std::string> species_names,
                bool stores_events, bool stores_species);
+  ~ResultWriter();
+  ResultWriter(const ResultWriter&) = delete;
+  ResultWriter& operator=(const ResultWriter&) = delete;
 
   void add_track(const TrackInfo& track);
   void add_events(std::int64_t track, const EventColumns& events);

@@ -46,8 +46,8 @@ template <class Number>
 std::optional<Number> parse_whole_text(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   Number value{};
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  const char* end = std::to_address(text.end());
+  const auto [stop, error] = std::from_chars(std::to_address(text.begin()), end, value);
   return error == std::errc{} && stop == end ? std::optional(value) : std::nullopt;
 }
 
@@ -69,6 +69,10 @@ std::optional<double> parse_number(std::string_view text, int power_of_ten) {
   }
   if (!value || !std::isfinite(*value)) return std::nullopt;
   return negated ? -*value : *value;
+}
+
+std::optional<std::int64_t> parse_digits(std::string_view text) {
+  return parse_whole_text<std::int64_t>(text);
 }
 
 std::optional<int> unit_power(std::string_view unit, Dimension dimension) {

@@ -15,6 +15,9 @@ enum class Dimension : std::uint8_t { energy, length };
 /// so "10.1" keV and "10100" eV give the same bits.
 std::optional<double> parse_number(std::string_view text, int power_of_ten = 0);
 
+/// A whole number written in plain digits.
+std::optional<std::int64_t> parse_digits(std::string_view text);
+
 /// The power of ten that turns `unit` into the base unit. Letter case is ignored only where that
 /// leaves no doubt: "KEV" is keV, but "mev" is neither meV nor MeV.
 std::optional<int> unit_power(std::string_view unit, Dimension dimension);

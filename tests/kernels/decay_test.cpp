@@ -20,7 +20,7 @@ constexpr RandomKey decay_key{3, 5};
 
 double length_of(Offset offset) { return std::sqrt(double{dot(offset, offset)}); }
 auto gaussian_of_mean(double nm) { return maxwell_cdf(nm * std::sqrt(std::numbers::pi / 8)); }
-auto gaussian_of_rms(double nm) { return maxwell_cdf(nm / std::sqrt(3.0)); }
+auto gaussian_of_rms(double nm) { return maxwell_cdf(nm / std::numbers::sqrt3); }
 
 double gamma_cdf(double lengths) { return 1 - (1 + 2 * lengths) * std::exp(-2 * lengths); }
 

@@ -153,6 +153,7 @@ TEST_F(CommandLine, AFailedWriteKeepsTheEarlierResult) {
   EXPECT_EQ(outcome.status, 3);
   EXPECT_TRUE(mentions(outcome.err, {"deck.h5: writing failed"}));
   EXPECT_EQ(outcome.err.find("HDF5-DIAG"), std::string::npos);
+  EXPECT_EQ(outcome.err.find("H5File"), std::string::npos);
   EXPECT_EQ(read_file(folder.path() / "deck.h5"), "precious");
   EXPECT_EQ(folder.file_names(), (Words{"deck.h5", "deck.toml", "tracks.csv"}));
 }

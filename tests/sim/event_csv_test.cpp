@@ -135,6 +135,7 @@ TEST(Deposits, ReplaceTheSumsAndMustCoverEveryTrack) {
   EXPECT_EQ(simulate(job_with("1,2\n7,9\n0,1\n")).deposited_eV, 3000);
   EXPECT_TRUE(mentions(error("0,1\n"), {"d.csv", "track 1 has no row"}));
   EXPECT_TRUE(mentions(error("0,1\n0,1\n"), {"d.csv:3", "twice"}));
+  EXPECT_TRUE(mentions(error("0,\"10,000\"\n1,5\n"), {"d.csv:2", "decimals or thousands"}));
   EXPECT_TRUE(mentions(error("0,0\n1,0\n"), {"no energy"}));
 }
 
