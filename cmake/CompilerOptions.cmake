@@ -9,7 +9,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   list(APPEND spur_host_flags -Wno-restrict) # GCC 12 reports overlaps in plain std::string code
 endif()
 set(spur_cxx_flags ${spur_host_flags} -Wpedantic -Wconversion)
-set(spur_cuda_flags --fmad=false --expt-relaxed-constexpr)
+# Device code stays uncompressed, so that `spur doctor` can read it.
+set(spur_cuda_flags --fmad=false --expt-relaxed-constexpr --no-compress)
 if(SPUR_WARNINGS_AS_ERRORS)
   list(APPEND spur_cxx_flags -Werror)
   list(APPEND spur_cuda_flags --Werror=all-warnings)

@@ -2,7 +2,7 @@ add_library(spur_runtime STATIC)
 spur_add_folder(spur_runtime runtime)
 target_link_libraries(spur_runtime PUBLIC spur_options fmt::fmt)
 if(SPUR_HAS_CUDA)
-  target_link_libraries(spur_runtime PUBLIC CUDA::cudart_static)
+  target_link_libraries(spur_runtime PUBLIC CUDA::cudart_static ${CMAKE_DL_LIBS})
 endif()
 
 add_library(spur_kernels STATIC)

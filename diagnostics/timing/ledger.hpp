@@ -11,7 +11,7 @@ namespace spur::diagnostics {
 
 class Ledger {
  public:
-  /// All spans of one kind, stage and name.
+  /// All spans of one kind and name.
   struct Account {
     Span first;
     TimeSeries times = {};
@@ -24,7 +24,15 @@ class Ledger {
   /// In order of first appearance.
   const std::vector<Account>& accounts() const { return accounts_; }
 
+  /// Null if there is none.
+  const Account* find(SpanKind kind, std::string_view name) const;
+
+  /// The time during which any kernel ran, and that during which only copies did.
+  double kernels_s() const { return kernels_.length_s(); }
+  double transfers_s() const { return kernels_or_copies_.length_s() - kernels_.length_s(); }
+
  private:
+  IntervalUnion kernels_, kernels_or_copies_;
   std::vector<Account> accounts_;
 };
 

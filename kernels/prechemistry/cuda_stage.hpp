@@ -46,7 +46,11 @@ class CudaStage {
   /// The species stay valid until the next call.
   DeviceSpeciesView run(Lane& lane, const DeviceEventsView& batch);
 
-  DeviceTally& tally() { return tally_; }
+  void start_download(Lane& lane);
+
+  /// Valid once the lane has finished the batch. Also tells `timeline` how many events each decay
+  /// kernel had, which only the device knew.
+  StageTally collect(Timeline& timeline) const;
 
  private:
   void recombine(Lane& lane, const Workspace& work);
@@ -75,6 +79,7 @@ class CudaStage {
   DeviceBuffer<double> x_nm_, y_nm_, z_nm_;
   DeviceBuffer<SpeciesId> species_;
   DeviceTally tally_;
+  Download<std::uint32_t> queue_lengths_download_;
 };
 
 }  // namespace spur::prechemistry

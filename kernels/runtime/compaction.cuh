@@ -11,6 +11,7 @@
 #include <optional>
 
 #include "kernels/runtime/buffers.hpp"
+#include "kernels/runtime/this_unit.cuh"
 
 namespace spur {
 
@@ -61,9 +62,13 @@ class OnLane : public thrust::cuda::execution_policy<OnLane> {
 /// Writes, in order, each index below `count` that `keep` accepts, and returns how many there are.
 /// The host waits for the lane's main stream.
 template <class Predicate>
-std::uint32_t compact_indices(Lane& lane, DeviceBuffer<std::byte>& scratch, std::uint32_t count,
-                              Predicate keep, std::uint32_t* kept) {
-  OnLane::Context context{lane, scratch, {.name = "thrust::copy_if", .items = count}, {}};
+static std::uint32_t compact_indices(Lane& lane, DeviceBuffer<std::byte>& scratch,
+                                     std::uint32_t count, Predicate keep, std::uint32_t* kept) {
+  const Span span{.name = "thrust::copy_if",
+                  .items = count,
+                  .function = reinterpret_cast<const void*>(this_unit.probe_kernel),
+                  .library_symbol = "DeviceSelectSweepKernel"};
+  OnLane::Context context{lane, scratch, span, {}};
   OnLane policy(context);
   const thrust::counting_iterator<std::uint32_t> first(0);
   try {

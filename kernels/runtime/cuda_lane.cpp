@@ -1,6 +1,14 @@
+#include <nvtx3/nvToolsExt.h>
+
+#include <string>
+
+#include "kernels/runtime/hold.hpp"
 #include "kernels/runtime/lane.hpp"
 
 namespace spur {
+
+Lane::StageMark::StageMark(std::string_view name) { nvtxRangePushA(std::string(name).c_str()); }
+Lane::StageMark::~StageMark() { nvtxRangePop(); }
 
 Lane::Lane(const Device& device, int stream_count) : device_(device) {
   check(cudaSetDevice(device.index), "cudaSetDevice", stage_);
@@ -9,7 +17,8 @@ Lane::Lane(const Device& device, int stream_count) : device_(device) {
   origin_ = make_event();
 }
 
-void Lane::begin_batch() {
+void Lane::begin_batch(Timing timing) {
+  timing_ = timing;
   device_spans_.clear();
   host_calls_.clear();
   call("cudaSetDevice", [&] { return cudaSetDevice(device_.index); });
@@ -29,6 +38,10 @@ Timeline Lane::finish_batch() {
 }
 
 std::size_t Lane::open(Span span) {
+  if (timing_ == Timing::off) return 0;
+  if (timing_ == Timing::alone && span.kind != SpanKind::stage) {
+    check(hold_stream(stream()), "cudaLaunchKernel", stage_);
+  }
   const std::size_t index = device_spans_.size();
   if (index == span_events_.size()) span_events_.emplace_back();
   span.stage = stage_;
@@ -38,7 +51,9 @@ std::size_t Lane::open(Span span) {
   return index;
 }
 
-void Lane::close(std::size_t span) { record(span_events_[span].end, device_spans_[span].stream); }
+void Lane::close(std::size_t span) {
+  if (timing_ != Timing::off) record(span_events_[span].end, device_spans_[span].stream);
+}
 
 void Lane::fork() {
   record(link_, 0);

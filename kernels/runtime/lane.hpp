@@ -23,7 +23,7 @@ class Lane {
   cudaStream_t stream(int branch = 0) const { return streams_[stream_index(branch)].get(); }
 
   /// Binds the calling thread to the device and starts a new timeline.
-  void begin_batch();
+  void begin_batch(Timing timing = Timing::overlapped);
 
   /// Waits for the main stream alone, and returns what ran since `begin_batch`.
   Timeline finish_batch();
@@ -31,6 +31,7 @@ class Lane {
   /// Labels the work and the errors of `body`, and times it on the main stream.
   template <class Body>
   void stage(std::string_view name, Body body) {
+    const StageMark mark(name);
     stage_ = name;
     const std::size_t span = open({.kind = SpanKind::stage, .name = name});
     body();
@@ -42,6 +43,7 @@ class Lane {
   void call(std::string_view name, Call cuda_call) {
     const double start_s = now_s();
     check(cuda_call(), name, stage_);
+    if (timing_ == Timing::off) return;
     host_calls_.push_back({.kind = SpanKind::host_call,
                            .name = name,
                            .stage = stage_,
@@ -64,12 +66,20 @@ class Lane {
   void fill(void* device_memory, int byte, std::size_t bytes);
 
  private:
+  /// An NVTX range, for Nsight.
+  struct StageMark {
+    explicit StageMark(std::string_view name);
+    ~StageMark();
+    StageMark(const StageMark&) = delete;
+    StageMark& operator=(const StageMark&) = delete;
+  };
+
   struct EventPair {
     OwnedEvent start = make_event(), end = make_event();
   };
 
   std::size_t stream_index(int branch) const {
-    return static_cast<std::size_t>(branch) % streams_.size();
+    return timing_ == Timing::alone ? 0 : static_cast<std::size_t>(branch) % streams_.size();
   }
   void record(const OwnedEvent& event, int branch);
   void make_wait(int branch, const OwnedEvent& event);
@@ -80,6 +90,7 @@ class Lane {
   OwnedEvent link_;
   OwnedEvent origin_;  // reached at about `origin_s_` on the host's clock
   double origin_s_ = 0;
+  Timing timing_ = Timing::overlapped;
   std::string_view stage_ = "start-up";
   Timeline device_spans_, host_calls_;
   std::vector<EventPair> span_events_;  // reused from batch to batch

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "kernels/runtime/lane.hpp"
+#include "kernels/runtime/this_unit.cuh"
 
 namespace spur {
 

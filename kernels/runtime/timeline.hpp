@@ -26,15 +26,24 @@ struct Span {
   std::string_view name = {};
   std::string_view stage = {};
   int stream = 0;
+  int lane = 0;
   double start_s = 0, end_s = 0;
   std::uint64_t items = 0;  // work done; bytes for a copy
 
-  // For a CUDA kernel, what it takes to look up registers and occupancy.
+  // For a CUDA kernel, what it takes to look up registers and occupancy. A library's kernel has no
+  // address here: it is the one in `function`'s unit whose name holds `library_symbol`.
   const void* function = nullptr;
   int block_threads = 0;
+  std::string_view library_symbol = {};
 };
 
 using Timeline = std::vector<Span>;
+
+enum class Timing : std::uint8_t {
+  overlapped,  // as a run has it
+  alone,       // one kernel at a time, with launch delays kept out of their times
+  off,         // to measure what timing costs
+};
 
 /// Times work on the CPU back end.
 class HostTimer {

@@ -57,5 +57,9 @@ struct Command {
 Command run_command();
 Command check_command();
 Command summary_command();
+Command doctor_command();
+Command bench_command();
+Command probe_command();
+Command compare_command();
 
 }  // namespace spur::cli

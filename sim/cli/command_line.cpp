@@ -13,7 +13,10 @@ namespace {
 
 namespace po = boost::program_options;
 
-std::vector<Command> all_commands() { return {run_command(), check_command(), summary_command()}; }
+std::vector<Command> all_commands() {
+  return {run_command(),   check_command(), summary_command(), doctor_command(),
+          bench_command(), probe_command(), compare_command()};
+}
 
 std::string overview() {
   std::string text =

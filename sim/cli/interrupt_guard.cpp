@@ -15,17 +15,17 @@ bool is_ignored(int signal) {
 
 }  // namespace
 
-InterruptGuard::InterruptGuard(const std::filesystem::path& file) {
+InterruptGuard::InterruptGuard(const std::vector<std::filesystem::path>& files) {
   sigemptyset(&watched_);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     if (!is_ignored(signal)) sigaddset(&watched_, signal);  // nohup stays in force
   }
   sigaddset(&watched_, stand_down);
   pthread_sigmask(SIG_BLOCK, &watched_, &previous_mask_);
-  watcher_ = std::thread([this, file] {
+  watcher_ = std::thread([this, files] {
     int signal = stand_down;
     if (sigwait(&watched_, &signal) != 0 || signal == stand_down) return;
-    unlink(file.c_str());
+    for (const std::filesystem::path& file : files) unlink(file.c_str());
     pthread_sigmask(SIG_UNBLOCK, &watched_, nullptr);
     pthread_kill(pthread_self(), signal);
   });

@@ -4,14 +4,15 @@
 #include <csignal>
 #include <filesystem>
 #include <thread>
+#include <vector>
 
 namespace spur::cli {
 
-/// While it lives, those signals remove `file` and then end the program as they would have.
+/// While it lives, those signals remove `files` and then end the program as they would have.
 /// Threads inherit what makes this work, so it must be made before any other is started.
 class InterruptGuard {
  public:
-  explicit InterruptGuard(const std::filesystem::path& file);
+  explicit InterruptGuard(const std::vector<std::filesystem::path>& files);
   ~InterruptGuard();
   InterruptGuard(const InterruptGuard&) = delete;
   InterruptGuard& operator=(const InterruptGuard&) = delete;

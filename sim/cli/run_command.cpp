@@ -22,17 +22,14 @@ ExitStatus run_deck(const Arguments& arguments, const Console& console) {
   Deck deck = deck_from(arguments);
   PendingFile result(arguments.text("output").value_or(deck.file.stem().string() + ".h5"),
                      arguments.has("force"));
-  const InterruptGuard guard(result.temporary());
+  const InterruptGuard guard({result.temporary()});
 
-  // Notes wait until the input has passed, so that an error stands alone.
-  std::string remarks;
-  const Notes notes = [&](std::string_view note) { remarks += fmt::format("note: {}\n", note); };
-  const Backend backend = choose_backend(execution, notes);
-  const Job job = load_job(std::move(deck), notes);
-  result.protect(job.inputs);
-  console.err << remarks << describe(job) << "\nrunning on " << backend.description() << '\n';
+  const PreparedJob prepared = prepare_job(std::move(deck), execution);
+  result.protect(prepared.job.inputs);
+  console.err << prepared.announcement;
 
-  const Summary summary = run_job(job, backend, result, started_s);
+  const Summary summary =
+      run_job(prepared.job, prepared.backend, prepared.profile, result, started_s);
   console.out << to_text(summary);
   console.err << fmt::format("\nwrote {} in {:.2f} s\n", printable(result.target().string()),
                              now_s() - started_s);

@@ -28,6 +28,9 @@ struct Backend {
   std::uint32_t batch_events = 0;
 
   bool is_cuda() const { return !devices.empty(); }
+  std::optional<Device> first_device() const {
+    return is_cuda() ? std::optional(devices.front()) : std::nullopt;
+  }
   std::string description() const;
 };
 

@@ -16,7 +16,7 @@ class Engine {
   Engine& operator=(const Engine&) = delete;
   virtual ~Engine() = default;
 
-  virtual BatchResult process(HistoryRange range) = 0;
+  virtual BatchResult process(HistoryRange range, Timing timing) = 0;
 };
 
 std::unique_ptr<Engine> make_cpu_engine(const Job& job);

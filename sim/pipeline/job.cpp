@@ -29,13 +29,13 @@ LoadedModel load_prechemistry(Deck::Prechemistry& settings, const ModelChoice& c
 
 }  // namespace
 
-Job load_job(Deck deck, const Notes& notes) {
+Job load_job(Deck deck, const Notes& notes, const std::function<EventRows()>& make_events) {
   // A model that the deck names is checked before the events, which may take long to read.
   std::optional<LoadedModel> loaded;
   if (const auto choice = deck.prechemistry.model) {
     loaded = load_prechemistry(deck.prechemistry, *choice);
   }
-  EventRows rows = read_event_rows(deck.source.events, notes);
+  EventRows rows = make_events ? make_events() : read_event_rows(deck.source.events, notes);
   const ModelChoice choice =
       deck.prechemistry.model.value_or(ModelChoice{std::string(rows.fitting_model)});
   if (!loaded) loaded = load_prechemistry(deck.prechemistry, choice);

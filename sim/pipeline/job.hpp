@@ -28,6 +28,7 @@ struct Job {
   }
 };
 
-Job load_job(Deck deck, const Notes& notes);
+/// `make_events`, if given, stands in for the deck's file of events.
+Job load_job(Deck deck, const Notes& notes, const std::function<EventRows()>& make_events = {});
 
 }  // namespace spur

@@ -1,8 +1,7 @@
 #include "sim/pipeline/run.hpp"
 
-#include <nlohmann/json.hpp>
-
-#include "diagnostics/timing/ledger.hpp"
+#include "diagnostics/timing/bench.hpp"
+#include "sim/pipeline/profiling.hpp"
 #include "sim/pipeline/scheduler.hpp"
 #include "sim/pipeline/totals.hpp"
 #include "sim/results/result_writer.hpp"
@@ -26,53 +25,31 @@ void store_rows(const Job& job, const BatchResult& batch, ResultWriter& writer) 
   }
 }
 
-nlohmann::json profile_of(const diagnostics::Ledger& ledger, const Backend& backend,
-                          double wall_s) {
-  nlohmann::json profile{{"backend", backend.description()}, {"wall_s", wall_s}};
-  for (const auto& account : ledger.accounts()) {
-    const diagnostics::Times times = account.times.times();
-    if (account.first.kind == SpanKind::stage) {
-      profile["stages"][std::string(account.first.name)]["median_s"] = account.busy.length_s();
-    } else if (account.first.kind != SpanKind::host_call) {
-      profile["kernels"].push_back({{"name", account.first.name},
-                                    {"calls", times.calls},
-                                    {"total_s", times.total_s},
-                                    {"median_s", times.median_s}});
-    }
-  }
-  return profile;
-}
+}  // namespace
 
-Summary run_into(const Job& job, const Backend& backend, const std::filesystem::path& result_path,
-                 double started_s) {
-  ResultWriter writer(result_path, job.species.names(), job.deck.output.events,
+Summary run_job(const Job& job, const Backend& backend, diagnostics::Profile profile,
+                PendingFile& result, double started_s) try {
+  ResultWriter writer(result.temporary(), job.species.names(), job.deck.output.events,
                       job.deck.output.species);
   Totals totals(job);
-  diagnostics::Ledger ledger;
+  diagnostics::TimedPass pass;
   process_batches({job, backend.batch_events}, make_engines(job, backend),
                   [&](const BatchResult& batch) {
                     totals.add(batch);
-                    ledger.add(batch.timeline);
+                    pass.ledger.add(batch.timeline);
                     store_rows(job, batch, writer);
                   });
+  pass.wall_s = now_s() - started_s - profile.start_up_s();
 
   Summary summary = totals.summary();
+  record_run(pass, profile);
+  record_work(job, summary, profile);
   writer.write_inputs(to_toml(job.deck), {{"prechemistry", job.prechemistry.text}});
-  writer.write_profile(profile_of(ledger, backend, now_s() - started_s));
-  writer.finish(summary, totals.tally());
+  writer.finish(summary, totals.tally(), profile);
+  result.publish();
   return summary;
-}
-
-}  // namespace
-
-Summary run_job(const Job& job, const Backend& backend, PendingFile& result, double started_s) {
-  try {
-    Summary summary = run_into(job, backend, result.temporary(), started_s);
-    result.publish();
-    return summary;
-  } catch (const H5::Exception& error) {
-    throw result.write_failure(error.getDetailMsg());
-  }
+} catch (const H5::Exception& error) {
+  throw result.write_failure(error.getDetailMsg());
 }
 
 }  // namespace spur

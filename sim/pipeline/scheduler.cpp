@@ -16,9 +16,13 @@ class Schedule {
   Schedule(BatchPlanner planner, std::size_t lanes, const BatchSink& sink)
       : planner_(planner), most_ahead_(4 * lanes), sink_(sink) {}
 
-  void work(Engine& engine) {
+  void work(Engine& engine, int lane, Timing timing) {
     try {
-      while (const auto ticket = take()) deliver(ticket->first, engine.process(ticket->second));
+      while (const auto ticket = take()) {
+        BatchResult result = engine.process(ticket->second, timing);
+        for (Span& span : result.timeline) span.lane = lane;
+        deliver(ticket->first, std::move(result));
+      }
     } catch (...) {
       const std::lock_guard lock(mutex_);
       if (!failure_) failure_ = std::current_exception();
@@ -65,10 +69,14 @@ class Schedule {
 
 }  // namespace
 
-void process_batches(BatchPlanner planner, const Engines& engines, const BatchSink& sink) {
+void process_batches(BatchPlanner planner, const Engines& engines, const BatchSink& sink,
+                     Timing timing) {
   Schedule schedule(planner, engines.size(), sink);
-#pragma omp parallel num_threads(static_cast<int>(engines.size()))
-  schedule.work(*engines[static_cast<std::size_t>(omp_get_thread_num())]);
+#pragma omp parallel num_threads(timing == Timing::alone ? 1 : static_cast<int>(engines.size()))
+  {
+    const int lane = omp_get_thread_num();
+    schedule.work(*engines[static_cast<std::size_t>(lane)], lane, timing);
+  }
   schedule.throw_failure();
 }
 

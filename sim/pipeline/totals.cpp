@@ -36,6 +36,8 @@ void Totals::add(const BatchResult& batch) {
   prechemistry_digest_ += batch.prechemistry.digest;
 }
 
+std::string Totals::digest() const { return hexadecimal(hash_step(1, prechemistry_digest_)); }
+
 Summary Totals::summary() const {
   Summary summary;
   summary.title = job_.deck.title;
@@ -51,7 +53,7 @@ Summary Totals::summary() const {
   summary.events = events_;
   summary.deposited_eV = tally_.deposited_eV();
   summary.stage_digests["prechemistry"] = hexadecimal(prechemistry_digest_);
-  summary.digest = hexadecimal(hash_step(1, prechemistry_digest_));
+  summary.digest = digest();
 
   Yields& yields = summary.yields;
   yields = {{1.0}, job_.species.names(), {}, {}, error_basis(job_)};

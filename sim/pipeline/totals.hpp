@@ -15,6 +15,7 @@ class Totals {
   void add(const BatchResult& batch);
 
   const Tally& tally() const { return tally_; }
+  std::string digest() const;
   Summary summary() const;
 
  private:

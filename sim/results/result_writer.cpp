@@ -5,6 +5,7 @@
 
 #include "sim/formats/event_rows.hpp"
 #include "sim/results/json_to_hdf5.hpp"
+#include "sim/results/profile_file.hpp"
 #include "sim/results/result_format.hpp"
 
 namespace spur {
@@ -141,11 +142,8 @@ void ResultWriter::write_inputs(const std::string& deck,
   for (const auto& [stage, text] : models) hdf5::write_text(group, stage, text);
 }
 
-void ResultWriter::write_profile(const nlohmann::json& profile) {
-  hdf5::write_json(file_.createGroup("profile"), profile);
-}
-
-void ResultWriter::finish(const Summary& summary, const Tally& tally) {
+void ResultWriter::finish(const Summary& summary, const Tally& tally,
+                          const diagnostics::Profile& profile) {
   for (Columns* columns : {&tracks_, &events_, &species_}) {
     for (hdf5::GrowingDataset& column : *columns) column.flush();
     columns->clear();
@@ -153,6 +151,7 @@ void ResultWriter::finish(const Summary& summary, const Tally& tally) {
   write_yields(file_.createGroup("yields"), summary.yields);
   write_tally(file_.createGroup("tallies"), tally, summary.yields);
   hdf5::write_json(file_.createGroup("digests"), summary.stage_digests);
+  write_profile(file_, profile);
   Summary::for_each_scalar(
       summary, [&](const char* name, const auto& value) { set_attribute(file_, name, value); });
   set_attribute(file_, "format", result_format);

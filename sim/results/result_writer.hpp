@@ -3,10 +3,10 @@
 
 #include <filesystem>
 #include <map>
-#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <vector>
 
+#include "diagnostics/timing/profile.hpp"
 #include "kernels/records/events.hpp"
 #include "kernels/records/species.hpp"
 #include "sim/formats/deposits.hpp"
@@ -33,10 +33,9 @@ class ResultWriter {
 
   /// `models` are the files' texts, by stage.
   void write_inputs(const std::string& deck, const std::map<std::string, std::string>& models);
-  void write_profile(const nlohmann::json& profile);
 
   /// Closes the file.
-  void finish(const Summary& summary, const Tally& tally);
+  void finish(const Summary& summary, const Tally& tally, const diagnostics::Profile& profile);
 
  private:
   using Columns = std::vector<hdf5::GrowingDataset>;

@@ -11,19 +11,6 @@ std::string Location::text() const {
 InputError::InputError(const Location& where, std::string_view problem, std::string_view remedy)
     : std::runtime_error(fmt::format("{}: {}. {}", where.text(), problem, remedy)) {}
 
-std::string printable(std::string_view text) {
-  std::string shown;
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (byte < 0x20 || byte == 0x7f) {
-      shown += fmt::format("\\x{:02x}", byte);
-    } else {
-      shown += c;
-    }
-  }
-  return shown;
-}
-
 std::string quote(std::string_view text) {
   std::size_t length = 200;
   if (text.size() <= length) return fmt::format("'{}'", printable(text));

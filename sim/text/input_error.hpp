@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "diagnostics/report/text.hpp"
+
 namespace spur {
 
 struct Location {
@@ -25,8 +27,7 @@ class InputError : public std::runtime_error {
 /// Receives remarks on what Spur assumed or left out.
 using Notes = std::function<void(std::string_view)>;
 
-/// A user's text with its control characters made visible, so that it cannot steer a terminal.
-std::string printable(std::string_view text);
+using diagnostics::printable;
 
 /// As `printable`, in quotes, and cut short if long.
 std::string quote(std::string_view text);

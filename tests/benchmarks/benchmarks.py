@@ -1,6 +1,7 @@
 """Measures the figures of docs/performance.md. Usage: benchmarks.py PATH_TO_SPUR [NAME...]"""
 
 import csv
+import json
 import statistics
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import time
 from array import array
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 SAMPLE = ROOT / "inputs/tracks/electron_1keV.csv"
@@ -77,7 +79,22 @@ def files(spur: str) -> None:
                 print(f"gMicroMC pair, {events:>10,} events, {backend:<4}: {shown}", flush=True)
 
 
-BENCHMARKS: dict[str, Callable[[str], None]] = {"files": files}
+def bench(spur: str, deck: str, *options: str) -> dict[str, Any]:
+    command = [spur, "bench", str(ROOT / "inputs/decks" / deck), "--json", *options]
+    outcome = subprocess.run(command, capture_output=True, text=True, check=True)
+    profile: dict[str, Any] = json.loads(outcome.stdout)
+    return profile
+
+
+def prechemistry(spur: str) -> None:
+    for model in ("gmicromc", "geant4-dna"):
+        options = ("--backend=cuda", "--batch-events=1.1e7", f"--set=prechemistry.model={model}")
+        profile = bench(spur, "bench_prechemistry.toml", *options)
+        stage_s = profile["stages"]["prechemistry"]["median_s"]
+        print(f"pre-chemistry, {model}: {profile['events'] / stage_s:.3g} events/s", flush=True)
+
+
+BENCHMARKS: dict[str, Callable[[str], None]] = {"prechemistry": prechemistry, "files": files}
 
 if __name__ == "__main__":
     for name in sys.argv[2:] or BENCHMARKS:

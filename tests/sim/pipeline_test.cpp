@@ -166,10 +166,10 @@ TEST(GpuPipeline, ASteadyRunNeitherAllocatesNorWaitsForTheWholeDevice) {
   SKIP_WITHOUT_GPU();
   const Job job = job_for(sample_events(), {"source.repeat=1000"});
   const auto engine = make_cuda_engine(job, open_device(0).device.value(), 7);
-  engine->process({0, 300});
+  engine->process({0, 300}, Timing::overlapped);
   std::set<std::string_view> calls;
   std::set<int> streams;
-  for (const Span& span : engine->process({300, 600}).timeline) {
+  for (const Span& span : engine->process({300, 600}, Timing::overlapped).timeline) {
     if (span.kind == SpanKind::host_call) calls.insert(span.name);
     if (span.kind == SpanKind::kernel) streams.insert(span.stream);
   }

@@ -73,7 +73,8 @@ testing::AssertionResult mentions(const std::string& text, const Words& parts) {
   return testing::AssertionSuccess();
 }
 
-Program::Program(const fs::path& folder, const Words& arguments, const std::string& shell_prefix) {
+Program::Program(const fs::path& folder, const Words& arguments, const std::string& shell_prefix,
+                 const fs::path& program) {
   Words words{
       "sh",
       "-c",
@@ -81,7 +82,7 @@ Program::Program(const fs::path& folder, const Words& arguments, const std::stri
       "sh",
       folder,
       streams_.path(),
-      fs::read_symlink("/proc/self/exe").replace_filename("spur")};
+      program};
   words.insert(words.end(), arguments.begin(), arguments.end());
   std::vector<char*> pointers(words.size() + 1);
   std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });

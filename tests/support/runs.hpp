@@ -47,7 +47,8 @@ struct Outcome {
 /// The built program, started in `folder`. `shell_prefix` may set limits and variables.
 class Program {
  public:
-  Program(const fs::path& folder, const Words& arguments, const std::string& shell_prefix = "");
+  Program(const fs::path& folder, const Words& arguments, const std::string& shell_prefix = "",
+          const fs::path& program = fs::read_symlink("/proc/self/exe").replace_filename("spur"));
   pid_t id() const { return id_; }
   Outcome wait() const;
 

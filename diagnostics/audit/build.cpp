@@ -1,0 +1,54 @@
+#include "diagnostics/audit/build.hpp"
+
+#include <algorithm>
+#include <build_settings.hpp>
+
+#include "diagnostics/audit/fatbin.hpp"
+#include "diagnostics/gpu/gpu.hpp"
+
+namespace spur::diagnostics {
+namespace {
+
+void add_embedded_code(UnitBuild& unit, const std::vector<DeviceImage>& images) {
+  for (const DeviceImage& image : images) {
+    if (std::ranges::find(image.units, unit.file) == image.units.end()) continue;
+    (image.is_ptx ? unit.ptx : unit.sass).push_back(image.architecture);
+    unit.device_debug = unit.device_debug || image.unoptimised;
+    unit.device_printf = unit.device_printf.value_or(false) || image.calls_printf;
+  }
+}
+
+}  // namespace
+
+Build audit_build(const std::optional<Device>& device) {
+  Build build;
+  build.type = SPUR_BUILD_TYPE;
+  build.host_compiler = SPUR_HOST_COMPILER;
+  build.host_flags = SPUR_HOST_FLAGS;
+  build.cuda_flags = SPUR_CUDA_FLAGS;
+#ifndef __OPTIMIZE__
+  build.host_optimised = false;
+#endif
+#ifdef __FAST_MATH__
+  build.host_fast_math = true;
+#endif
+  build.cuda_toolkit = cuda_toolkit_version();
+  build.units = describe_units(device);
+  if (build.units.empty()) return build;
+
+  const std::vector<DeviceImage> images = read_device_images(read_own_fatbin());
+  constexpr std::string_view source_folder = SPUR_SOURCE_FOLDER "/";
+  for (UnitBuild& unit : build.units) {
+    add_embedded_code(unit, images);
+    if (unit.file.starts_with(source_folder)) unit.file.erase(0, source_folder.size());
+  }
+  return build;
+}
+
+bool has_sass_for(const UnitBuild& unit, int architecture) {
+  return std::ranges::any_of(unit.sass, [&](int target) {
+    return target / 10 == architecture / 10 && target <= architecture;
+  });
+}
+
+}  // namespace spur::diagnostics

@@ -1,0 +1,36 @@
+// How this program was built. What is absent could not be established.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "kernels/runtime/devices.hpp"
+
+namespace spur::diagnostics {
+
+/// One CUDA translation unit.
+struct UnitBuild {
+  std::string file;
+  bool device_debug = false;  // -G, or ptxas told not to optimise
+  bool host_optimised = true;
+  bool relocatable = false;  // -rdc=true
+  std::optional<bool> fast_math = {}, fused_arithmetic = {}, device_printf = {};
+  std::vector<int> sass = {}, ptx = {};  // embedded architectures; both empty if unknown
+};
+
+struct Build {
+  std::string version, commit;
+  std::string type, host_compiler, host_flags, cuda_flags;
+  bool host_optimised = true, host_fast_math = false;
+  std::optional<int> cuda_toolkit;  // 13000 for 13.0; absent without CUDA
+  std::vector<UnitBuild> units;
+};
+
+/// Only with a device can each unit's arithmetic be tried out. Leaves version and commit empty.
+Build audit_build(const std::optional<Device>& device);
+
+/// A cubin runs on its own major version, from its own minor one up.
+bool has_sass_for(const UnitBuild& unit, int architecture);
+
+}  // namespace spur::diagnostics

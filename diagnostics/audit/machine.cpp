@@ -1,0 +1,93 @@
+#include "diagnostics/audit/machine.hpp"
+
+#include <sched.h>
+
+#include <array>
+#include <cstdlib>
+#include <fstream>
+#include <utility>
+
+#include "diagnostics/gpu/gpu.hpp"
+
+namespace spur::diagnostics {
+namespace {
+
+constexpr auto timing_variables = std::to_array<const char*>({"CUDA_LAUNCH_BLOCKING",
+                                                              "CUDA_MODULE_LOADING",
+                                                              "CUDA_MODULE_DATA_LOADING",
+                                                              "CUDA_BINARY_LOADER_THREAD_COUNT",
+                                                              "CUDA_FORCE_PRELOAD_LIBRARIES",
+                                                              "CUDA_DEVICE_MAX_CONNECTIONS",
+                                                              "CUDA_DEVICE_MAX_COPY_CONNECTIONS",
+                                                              "CUDA_SCALE_LAUNCH_QUEUES",
+                                                              "CUDA_CACHE_DISABLE",
+                                                              "CUDA_CACHE_PATH",
+                                                              "CUDA_CACHE_MAXSIZE",
+                                                              "CUDA_FORCE_PTX_JIT",
+                                                              "CUDA_FORCE_JIT",
+                                                              "CUDA_DISABLE_PTX_JIT",
+                                                              "CUDA_DISABLE_JIT",
+                                                              "CUDA_VISIBLE_DEVICES",
+                                                              "CUDA_DEVICE_ORDER",
+                                                              "CUDA_MANAGED_FORCE_DEVICE_ALLOC",
+                                                              "CUDA_DISABLE_PERF_BOOST",
+                                                              "CUDA_AUTO_BOOST",
+                                                              "CUDA_INJECTION64_PATH",
+                                                              "NVTX_INJECTION64_PATH",
+                                                              "CUDA_MPS_PIPE_DIRECTORY",
+                                                              "CUDA_MPS_ACTIVE_THREAD_PERCENTAGE",
+                                                              "OMP_NUM_THREADS",
+                                                              "OMP_THREAD_LIMIT",
+                                                              "OMP_PROC_BIND",
+                                                              "OMP_PLACES",
+                                                              "OMP_WAIT_POLICY"});
+
+std::string cpu_name() {
+  std::ifstream description("/proc/cpuinfo");
+  for (std::string line; std::getline(description, line);) {
+    const std::size_t colon = line.find(": ");
+    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+  }
+  return "unknown";
+}
+
+}  // namespace
+
+Machine inspect_machine(const std::optional<Device>& device) {
+  Machine machine;
+  machine.cpu = cpu_name();
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) machine.cores = CPU_COUNT(&allowed);
+  if (double load = 0; getloadavg(&load, 1) == 1) machine.load_average = load;
+  for (const char* variable : timing_variables) {
+    if (const char* value = std::getenv(variable)) machine.environment[variable] = value;
+  }
+  if (device) {
+    machine.card =
+        Card{device->name,         device->architecture,  device->multiprocessors,
+             device->memory_bytes, driver_cuda_version(), read_card_state(device->pci_bus_id)};
+  }
+  return machine;
+}
+
+std::string throttling_reasons(std::uint64_t clock_reasons) {
+  constexpr auto reasons =
+      std::to_array<std::pair<std::uint64_t, const char*>>({{0x2, "a clock setting"},
+                                                            {0x4, "the power limit"},
+                                                            {0x8, "a hardware slowdown"},
+                                                            {0x20, "heat (software limit)"},
+                                                            {0x40, "heat (hardware limit)"},
+                                                            {0x80, "the power supply's brake"}});
+  std::string words;
+  for (const auto& [bit, reason] : reasons) {
+    if ((clock_reasons & bit) != 0) words.append(words.empty() ? "" : ", ").append(reason);
+  }
+  return words;
+}
+
+bool is_switched_on(const Machine& machine, const std::string& variable) {
+  const auto found = machine.environment.find(variable);
+  return found != machine.environment.end() && !found->second.empty() && found->second != "0";
+}
+
+}  // namespace spur::diagnostics

@@ -1,0 +1,33 @@
+// What one experiment of `spur probe` measured, and what that means.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace spur::diagnostics {
+
+struct ProbeRow {
+  std::string label;
+  std::vector<double> values;  // NaN where nothing was measured
+};
+
+struct ProbeColumn {
+  std::string name, unit;  // a base unit, such as "s" or "B/s"
+};
+
+struct ProbeTable {
+  std::string title;
+  std::vector<ProbeColumn> columns;
+  std::vector<ProbeRow> rows = {};
+};
+
+struct ProbeReport {
+  std::vector<ProbeTable> tables;
+  std::string conclusion;
+  std::string name = {};
+};
+
+std::string to_text(const ProbeReport& report);
+std::string to_json_text(const std::vector<ProbeReport>& reports, const std::string& device);
+
+}  // namespace spur::diagnostics

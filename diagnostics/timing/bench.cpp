@@ -1,0 +1,169 @@
+#include "diagnostics/timing/bench.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "diagnostics/gpu/gpu.hpp"
+
+namespace spur::diagnostics {
+namespace {
+
+constexpr double warm_up_budget_s = 1;
+constexpr double measuring_budget_s = 1;
+constexpr std::size_t most_warm_up_passes = 30;
+constexpr std::size_t most_traced_spans = 100'000;
+
+/// Passes of one kind, each by itself and all together.
+struct Passes {
+  std::vector<TimedPass> each;
+  Ledger together;
+
+  template <class Measure>
+  Times over_passes(Measure measure) const {
+    std::vector<double> values(each.size());
+    std::ranges::transform(each, values.begin(), measure);
+    return summarise(values);
+  }
+
+  Times wall() const { return over_passes(&TimedPass::wall_s); }
+
+  double total_s(const Span& like) const {
+    return over_passes([&](const TimedPass& pass) {
+             const Ledger::Account* account = pass.ledger.find(like.kind, like.name);
+             return account == nullptr ? 0 : account->times.times().total_s;
+           })
+        .median_s;
+  }
+
+  void run(const PassRunner& run_pass, Timing timing, Timeline* trace = nullptr) {
+    // Timelines wait until the clock has stopped, unless there are too many to keep.
+    TimedPass& pass = each.emplace_back();
+    Timeline waiting;
+    const auto book = [&] {
+      pass.ledger.add(waiting);
+      together.add(waiting);
+      if (trace != nullptr && trace->empty()) *trace = waiting;
+      waiting.clear();
+    };
+    const double start_s = now_s();
+    run_pass(timing, [&](const Timeline& timeline) {
+      waiting.insert(waiting.end(), timeline.begin(), timeline.end());
+      if (waiting.size() >= most_traced_spans) book();
+    });
+    pass.wall_s = now_s() - start_s;
+    book();
+  }
+};
+
+Operation operation_of(const Ledger::Account& account, const Passes& passes) {
+  const auto per_pass = [&](std::uint64_t total) {
+    return (total + passes.each.size() - 1) / passes.each.size();
+  };
+  Operation operation;
+  static_cast<Times&>(operation) = account.times.times();
+  operation.name = account.first.name;
+  operation.stage = account.first.stage;
+  operation.is_copy = account.first.kind == SpanKind::copy;
+  operation.calls = per_pass(operation.calls);
+  operation.items = per_pass(account.items);
+  operation.total_s = passes.total_s(account.first);
+  if (operation.items > 0) {
+    operation.items_per_s = static_cast<double>(operation.items) / operation.total_s;
+  }
+  return operation;
+}
+
+void record_passes(const Passes& passes, Profile& profile) {
+  profile.passes = passes.each.size();
+  profile.wall_s = passes.wall().median_s;
+  profile.wall_spread_s = passes.wall().spread_s;
+  profile.kernels_s =
+      passes.over_passes([](const TimedPass& p) { return p.ledger.kernels_s(); }).median_s;
+  profile.transfers_s =
+      passes.over_passes([](const TimedPass& p) { return p.ledger.transfers_s(); }).median_s;
+
+  for (const Ledger::Account& account : passes.together.accounts()) {
+    const Span& span = account.first;
+    if (span.kind == SpanKind::stage) {
+      profile.stages[std::string(span.name)] = passes.over_passes([&](const TimedPass& pass) {
+        const Ledger::Account* stage = pass.ledger.find(span.kind, span.name);
+        return stage == nullptr ? 0 : stage->busy.length_s();
+      });
+    } else {
+      auto& list = span.kind == SpanKind::host_call ? profile.host_calls : profile.kernels;
+      list.push_back(operation_of(account, passes));
+    }
+  }
+}
+
+/// The very first call of each operation, which was in the cold pass.
+void record_first_calls(const Ledger& cold, Profile& profile) {
+  for (const Ledger::Account& account : cold.accounts()) {
+    for (auto* list : {&profile.kernels, &profile.host_calls}) {
+      const auto found = std::ranges::find(*list, account.first.name, &Operation::name);
+      if (found != list->end()) found->first_s = account.times.times().first_s;
+    }
+  }
+}
+
+void record_alone(const Passes& alone, Profile& profile) {
+  profile.alone_wall_s = alone.wall().median_s;
+  for (Operation& kernel : profile.kernels) {
+    const auto* account =
+        alone.together.find(kernel.is_copy ? SpanKind::copy : SpanKind::kernel, kernel.name);
+    if (account == nullptr) continue;
+    const Operation by_itself = operation_of(*account, alone);
+    kernel.alone_median_s = by_itself.median_s;
+    kernel.alone_total_s = by_itself.total_s;
+    kernel.items_per_s = by_itself.items_per_s;
+    if (account->first.function != nullptr) look_up_resources(account->first, kernel);
+  }
+}
+
+}  // namespace
+
+bool has_settled(std::span<const double> times_s) {
+  if (times_s.size() < 3) return false;
+  const auto [shortest, longest] = std::ranges::minmax(times_s.last(3));
+  return longest <= 1.05 * shortest;
+}
+
+void record_run(const TimedPass& pass, Profile& profile) {
+  record_passes({{pass}, pass.ledger}, profile);
+}
+
+Timeline record_benchmark(const PassRunner& run_pass, std::optional<int> passes, Profile& profile) {
+  Passes cold;
+  cold.run(run_pass, Timing::overlapped);
+  profile.cold_start.first_pass_s = cold.each.front().wall_s;
+
+  std::vector<double> warm_up_s;
+  for (const double end_s = now_s() + warm_up_budget_s;
+       warm_up_s.empty() ||
+       (!has_settled(warm_up_s) && warm_up_s.size() < most_warm_up_passes && now_s() < end_s);) {
+    Passes warming;
+    warming.run(run_pass, Timing::overlapped);
+    warm_up_s.push_back(warming.wall().median_s);
+  }
+  profile.warm_up_passes = warm_up_s.size();
+
+  const int count = passes.value_or(
+      static_cast<int>(std::clamp(std::round(measuring_budget_s / warm_up_s.back()), 3.0, 50.0)));
+  Passes timed;
+  Passes untimed;
+  Passes alone;
+  Timeline trace;
+  for (int i = 0; i < count; ++i) {
+    timed.run(run_pass, Timing::overlapped, &trace);
+    untimed.run(run_pass, Timing::off);
+  }
+  for (int i = 0; i < (count + 4) / 5; ++i) alone.run(run_pass, Timing::alone);
+
+  record_passes(timed, profile);
+  record_first_calls(cold.together, profile);
+  record_alone(alone, profile);
+  profile.untimed_wall_s = untimed.wall().median_s;
+  return trace;
+}
+
+}  // namespace spur::diagnostics

@@ -1,0 +1,61 @@
+#include <fmt/core.h>
+
+#include <array>
+
+#include "kernels/runtime/cuda_error.hpp"
+#include "kernels/runtime/cuda_unit.hpp"
+#include "kernels/runtime/devices.hpp"
+#include "kernels/runtime/timeline.hpp"
+
+namespace spur {
+namespace {
+
+void require(cudaError_t code, const char* call) { check(code, call, "start-up"); }
+
+Device describe(int index, double start_s) {
+  require(cudaSetDevice(index), "cudaSetDevice");
+  cudaDeviceProp properties{};
+  require(cudaGetDeviceProperties(&properties, index), "cudaGetDeviceProperties");
+  std::array<char, 32> bus_id{};
+  require(cudaDeviceGetPCIBusId(bus_id.data(), bus_id.size(), index), "cudaDeviceGetPCIBusId");
+  Device device{.index = index,
+                .name = properties.name,
+                .pci_bus_id = bus_id.data(),
+                .architecture = 10 * properties.major + properties.minor,
+                .multiprocessors = properties.multiProcessorCount};
+  require(cudaMemGetInfo(&device.free_bytes, &device.memory_bytes), "cudaMemGetInfo");
+  device.context_s = now_s() - start_s;
+
+  for (const CudaUnit* unit : cuda_units()) {
+    cudaFuncAttributes attributes{};  // asking for them loads the unit
+    require(cudaFuncGetAttributes(&attributes, reinterpret_cast<const void*>(unit->probe_kernel)),
+            "cudaFuncGetAttributes");
+  }
+  device.module_load_s = now_s() - start_s - device.context_s;
+  return device;
+}
+
+}  // namespace
+
+DeviceSearch open_device(int index) {
+  const double start_s = now_s();
+  DeviceSearch search;
+  try {
+    require(cudaDriverGetVersion(&search.driver_cuda_version), "cudaDriverGetVersion");
+    if (search.driver_cuda_version == 0) {
+      search.obstacle = "no NVIDIA driver is installed.";
+    } else {
+      search.device = describe(index, start_s);
+    }
+  } catch (const CudaError& error) {
+    cudaGetLastError();  // the failure is reported here, not by the next launch
+    const cudaError_t code = error.code();
+    search.obstacle =
+        fmt::format("GPU {}: {}. {}", index, cudaGetErrorString(code), remedy_for(code));
+    search.is_mismatch =
+        code != cudaErrorNoDevice && code != cudaErrorInvalidDevice && code != cudaErrorStubLibrary;
+  }
+  return search;
+}
+
+}  // namespace spur

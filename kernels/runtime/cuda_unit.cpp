@@ -1,0 +1,7 @@
+#include "kernels/runtime/cuda_unit.hpp"
+
+// The linker gathers the section, and defines these names at its ends.
+extern const spur::CudaUnit* const first_unit[] asm("__start_spur_cuda_units");
+extern const spur::CudaUnit* const end_of_units[] asm("__stop_spur_cuda_units");
+
+std::span<const spur::CudaUnit* const> spur::cuda_units() { return {first_unit, end_of_units}; }

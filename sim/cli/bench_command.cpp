@@ -1,0 +1,88 @@
+#include <fstream>
+
+#include "diagnostics/report/json.hpp"
+#include "diagnostics/timing/trace.hpp"
+#include "sim/cli/interrupt_guard.hpp"
+#include "sim/cli/job_options.hpp"
+#include "sim/pipeline/profiling.hpp"
+#include "sim/results/pending_file.hpp"
+#include "sim/results/profile_file.hpp"
+
+namespace spur::cli {
+namespace {
+
+void add_bench_options(OptionList& list) {
+  add_option(list, "output,o", "PROFILE.h5", "store the profile, for spur compare");
+  add_option(list, "trace", "TRACE.json", "store one pass's timeline, for ui.perfetto.dev");
+  add_switch(list, "force", "replace existing files");
+  add_switch(list, "json", "print JSON");
+  add_option(list, "passes", "N", "timed passes (default: 3 to 50, for about a second)");
+  add_deck_options(list);
+  add_execution_options(list);
+}
+
+void store_profile(const Job& job, const Benchmark& benchmark, PendingFile& file) {
+  try {
+    write_profile_file(file.temporary(), to_toml(job.deck), benchmark.profile, benchmark.timeline);
+  } catch (const H5::Exception& error) {
+    throw file.write_failure(error.getDetailMsg());
+  }
+  file.publish();
+}
+
+void store_trace(const Benchmark& benchmark, PendingFile& file) {
+  std::ofstream out(file.temporary());
+  out << diagnostics::json_text(diagnostics::perfetto_trace(benchmark.timeline), -1);
+  if (!out.flush()) throw file.write_failure("the trace is incomplete");
+  file.publish();
+}
+
+ExitStatus bench_deck(const Arguments& arguments, const Console& console) {
+  const ExecutionOptions execution = execution_from(arguments);
+  const std::optional<int> passes = arguments.integer("passes", 1, 1000);
+  Deck deck = deck_from(arguments);
+
+  std::optional<PendingFile> profile_file;
+  std::optional<PendingFile> trace_file;
+  std::vector<std::filesystem::path> temporaries;
+  for (const auto& [option, file] : {std::pair{"output", &profile_file}, {"trace", &trace_file}}) {
+    if (const auto path = arguments.text(option)) {
+      temporaries.push_back(file->emplace(*path, arguments.has("force")).temporary());
+    }
+  }
+  if (profile_file && arguments.text("output") == arguments.text("trace")) {
+    throw InputError({"--trace"}, "it names the same file as -o", "Give each its own.");
+  }
+  const InterruptGuard guard(temporaries);
+
+  PreparedJob prepared = prepare_job(std::move(deck), execution);
+  for (const auto* file : {&profile_file, &trace_file}) {
+    if (*file) (*file)->protect(prepared.job.inputs);
+  }
+  console.err << prepared.announcement;
+  prepared.profile.cold_start.input_s = prepared.input_s;
+
+  const Benchmark benchmark =
+      benchmark_job(prepared.job, prepared.backend, prepared.profile, passes);
+  console.out << (arguments.has("json") ? diagnostics::json_text(to_json(benchmark.profile))
+                                        : to_text(benchmark.profile));
+  if (profile_file) store_profile(prepared.job, benchmark, *profile_file);
+  if (trace_file) store_trace(benchmark, *trace_file);
+  return ExitStatus::done;
+}
+
+}  // namespace
+
+Command bench_command() {
+  return {"bench",
+          "DECK",
+          "warm up, then time a deck's every stage, kernel and copy",
+          "  spur bench inputs/decks/default.toml -o here.h5\n"
+          "  spur bench deck.toml --backend cpu --threads 1 --json --trace trace.json\n",
+          1,
+          1,
+          add_bench_options,
+          bench_deck};
+}
+
+}  // namespace spur::cli

@@ -1,0 +1,77 @@
+#include <fmt/core.h>
+
+#include "diagnostics/compare/comparison.hpp"
+#include "sim/cli/command.hpp"
+#include "sim/results/profile_file.hpp"
+
+namespace spur::cli {
+namespace {
+
+constexpr std::int64_t default_slowdown_percent = 20;
+
+void add_compare_options(OptionList& list) {
+  add_switch(list, "json", "print JSON");
+  add_switch(list, "gate", "exit with 1 if the digests differ, or B is slower than A by over 20%");
+  add_option(list, "max-slowdown", "PERCENT", "the gate, with this limit instead");
+}
+
+/// Empty if the gate is passed.
+std::string gate_failure(const diagnostics::Profile& a, const diagnostics::Profile& b,
+                         const diagnostics::Comparison& comparison, std::int64_t most_percent) {
+  if (comparison.same_work.has_value() && a.digest != b.digest) {
+    return fmt::format("the digests differ: {} and {}", printable(a.digest), printable(b.digest));
+  }
+  const double percent = 100 * comparison.slowdown.value_or(0);
+  if (percent <= static_cast<double>(most_percent)) return "";
+  return fmt::format("B is {:.0f}% slower than A, and {}% is allowed", percent, most_percent);
+}
+
+ExitStatus compare_files(const Arguments& arguments, const Console& console) {
+  const auto most_percent = arguments.integer("max-slowdown", 0, 1'000'000'000);
+  const bool is_gate = arguments.has("gate") || most_percent;
+  if (is_gate && arguments.operands.size() < 2) {
+    throw InputError({"--gate"}, "it needs two files",
+                     "Name the reference first, then the new one.");
+  }
+  std::vector<diagnostics::Profile> profiles;
+  profiles.reserve(arguments.operands.size());
+  for (const std::string& path : arguments.operands) profiles.push_back(read_profile(path));
+  const auto comparison =
+      compare(profiles.front(), profiles.size() > 1 ? &profiles.back() : nullptr);
+
+  if (arguments.has("json")) {
+    console.out << to_json_text(comparison);
+  } else {
+    for (std::size_t i = 0; i < profiles.size(); ++i) {
+      const auto& machine = profiles[i].machine;
+      const std::string hardware = machine && machine->card
+                                       ? machine->card->name
+                                       : machine.value_or(diagnostics::Machine{}).cpu;
+      console.out << (i == 0 ? "A: " : "B: ") << printable(arguments.operands[i])
+                  << (hardware.empty() ? "" : ", on ") << printable(hardware) << '\n';
+    }
+    console.out << '\n' << to_text(comparison);
+  }
+  if (!is_gate) return ExitStatus::done;
+  const std::string failure = gate_failure(profiles.front(), profiles.back(), comparison,
+                                           most_percent.value_or(default_slowdown_percent));
+  console.err << (failure.empty() ? "gate passed" : "gate failed: ") << failure << '\n';
+  return failure.empty() ? ExitStatus::done : ExitStatus::problem_found;
+}
+
+}  // namespace
+
+Command compare_command() {
+  return {"compare",
+          "A [B]",
+          "say why two results, profiles or profiler logs differ in time",
+          "  spur compare here.h5 there.h5\n"
+          "  spur compare fast.nvprof.txt slow.nvprof.txt\n"
+          "  spur compare reference.h5 new.h5 --gate --max-slowdown 50\n",
+          1,
+          2,
+          add_compare_options,
+          compare_files};
+}
+
+}  // namespace spur::cli

@@ -1,0 +1,28 @@
+// What the diagnostics need to know of a job and its back end.
+#pragma once
+
+#include "diagnostics/timing/profile.hpp"
+#include "sim/pipeline/backend.hpp"
+#include "sim/results/summary.hpp"
+
+namespace spur {
+
+/// This program's build, with its version.
+diagnostics::Build audit_own_build(const std::optional<Device>& device);
+
+/// A profile with the build, the machine and the cold start. Call it before any other launch.
+diagnostics::Profile start_profile(const Backend& backend);
+
+/// Adds what was computed, by which two profiles are known to be of the same work.
+void record_work(const Job& job, const Summary& summary, diagnostics::Profile& profile);
+
+struct Benchmark {
+  diagnostics::Profile profile;
+  Timeline timeline;  // of one warm pass
+};
+
+/// Stored rows are made and brought to the host, but not written. Throws if two passes differ.
+Benchmark benchmark_job(const Job& job, const Backend& backend, diagnostics::Profile profile,
+                        std::optional<int> passes);
+
+}  // namespace spur

@@ -1,0 +1,62 @@
+#include "sim/pipeline/self_test.hpp"
+
+#include <fmt/core.h>
+
+#include "kernels/math/distributions.hpp"
+#include "sim/models/built_in.hpp"
+#include "sim/pipeline/scheduler.hpp"
+#include "sim/pipeline/totals.hpp"
+
+namespace spur {
+namespace {
+
+/// Clouds of every state, dense enough for all rules to come into play.
+EventRows made_up_tracks() {
+  EventRows rows{"made-up tracks", "", {"self-test"}};
+  for (std::uint32_t i = 0; i < 4000; ++i) {
+    const RandomWords words = philox({i, 0, 0, 0}, {1, 2});
+    const std::uint32_t kind = i % 18;
+    const State state = kind < state_names.size() ? static_cast<State>(kind) : State::electron;
+    rows.store.append(i / 500, {displaced({}, 8.F * normal_vector(words)),
+                                7 * uniform(words[0] * 7919), i + 1, no_parent, state});
+  }
+  rows.store.finish();
+  return rows;
+}
+
+std::string digest_on(const Job& job, const Backend& backend) {
+  Totals totals(job);
+  process_batches({job, backend.batch_events}, make_engines(job, backend),
+                  [&](const BatchResult& batch) { totals.add(batch); });
+  return totals.digest();
+}
+
+}  // namespace
+
+diagnostics::Finding run_self_test(const std::optional<Device>& device) {
+  using diagnostics::Severity;
+  const Backend reference{.devices = {}, .lanes = 1, .batch_events = 1000};
+  const Backend tested = device ? Backend{{*device}, 2, 7, 6000} : Backend{{}, 2, 1, 6000};
+  std::string digests;
+  for (const std::string& model : built_in_model_names("prechemistry")) {
+    Deck deck;
+    deck.source.repeat = 4;
+    deck.prechemistry.model = ModelChoice{model};
+    const Job job = load_job(deck, [](std::string_view) {}, made_up_tracks);
+    const std::string expected = digest_on(job, reference);
+    const std::string found = digest_on(job, tested);
+    if (found != expected) {
+      return {
+          "self-test", Severity::error,
+          fmt::format("with the {} model, {} gives the digest {}, and one CPU thread {}", model,
+                      tested.description(), found, expected),
+          "Rebuild with ./setup.sh build and no flags of your own; if it stays, suspect the card."};
+    }
+    digests += " " + found;
+  }
+  return {"self-test", Severity::info,
+          fmt::format("{} gives the digests of one CPU thread:{}{}", tested.description(), digests,
+                      device ? "" : "; a GPU's are unknown")};
+}
+
+}  // namespace spur

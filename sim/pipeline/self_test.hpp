@@ -1,0 +1,13 @@
+// Does this machine compute what any other would?
+#pragma once
+
+#include <optional>
+
+#include "diagnostics/audit/findings.hpp"
+
+namespace spur {
+
+/// Runs every stage on made-up tracks, and compares the GPU's digests with the CPU's.
+diagnostics::Finding run_self_test(const std::optional<Device>& device);
+
+}  // namespace spur

@@ -1,0 +1,69 @@
+#include "sim/results/profile_file.hpp"
+
+#include "diagnostics/logs/log_profile.hpp"
+#include "diagnostics/report/json.hpp"
+#include "diagnostics/timing/trace.hpp"
+#include "sim/results/json_to_hdf5.hpp"
+#include "sim/text/line_reader.hpp"
+
+namespace spur {
+namespace {
+
+bool is_hdf5(const std::filesystem::path& path) {
+  std::string start(4, '\0');
+  open_input(path).read(start.data(), std::ssize(start));
+  return start == "\x89HDF";
+}
+
+}  // namespace
+
+void write_profile(const H5::Group& root, const diagnostics::Profile& profile) {
+  const nlohmann::json json = to_json(profile);
+  const H5::Group group = root.createGroup("profile");
+  hdf5::write_json(group, json);
+  hdf5::write_text(group, "json", diagnostics::json_text(json, -1));
+}
+
+void write_profile_file(const std::filesystem::path& path, const std::string& deck,
+                        const diagnostics::Profile& profile, const Timeline& timeline) {
+  H5::H5File file = hdf5::create_file(path);
+  try {
+    hdf5::set_attribute(file, "format", diagnostics::profile_format);
+    hdf5::set_attribute(file, "format_version", std::int64_t{diagnostics::profile_format_version});
+    hdf5::set_attribute(file, "digest", profile.digest);
+    hdf5::write_text(file, "deck", deck);
+    write_profile(file, profile);
+    hdf5::write_json(file.openGroup("profile"),
+                     {{"timeline", diagnostics::timeline_rows(timeline)}});
+    file.flush(H5F_SCOPE_GLOBAL);
+  } catch (const H5::Exception&) {
+    hdf5::abandon(file);
+    throw;
+  }
+}
+
+diagnostics::Profile read_profile(const std::filesystem::path& path) {
+  constexpr std::string_view remedy =
+      "Give a whole file from spur run or spur bench, or the summary that nvprof or nsys stats "
+      "prints for one run.";
+  try {
+    if (is_hdf5(path)) {
+      const std::vector<std::string> texts =
+          hdf5::read_texts(hdf5::open_file(path), "profile/json");
+      return diagnostics::profile_from_json(texts.empty() ? "" : texts.front());
+    }
+    const std::string text = read_text_file(path);
+    const std::size_t start = text.find_first_not_of(" \t\n");
+    if (start != std::string::npos && text[start] == '{')
+      return diagnostics::profile_from_json(text);
+    return profile_of_log(diagnostics::read_log_tables(text));
+  } catch (const H5::Exception&) {
+    throw InputError({path.string()}, "this HDF5 file holds no profile, or is damaged", remedy);
+  } catch (const diagnostics::LogError& error) {
+    throw InputError({path.string(), error.line}, error.what(), remedy);
+  } catch (const std::invalid_argument& error) {
+    throw InputError({path.string()}, printable(error.what()), remedy);
+  }
+}
+
+}  // namespace spur

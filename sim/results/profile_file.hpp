@@ -1,0 +1,22 @@
+// Profiles in files: Spur's own, and other profilers' logs.
+#pragma once
+
+#include <filesystem>
+
+#include "diagnostics/timing/profile.hpp"
+#include "kernels/runtime/timeline.hpp"
+#include "sim/results/hdf5.hpp"
+
+namespace spur {
+
+/// As groups, attributes and datasets for people, and whole as the text `json` for `compare`.
+void write_profile(const H5::Group& root, const diagnostics::Profile& profile);
+
+/// A file that holds only a benchmark: its deck, its profile and the timeline of one pass.
+void write_profile_file(const std::filesystem::path& path, const std::string& deck,
+                        const diagnostics::Profile& profile, const Timeline& timeline);
+
+/// A result, a profile as HDF5 or JSON, or an nvprof or nsys log, told from the content.
+diagnostics::Profile read_profile(const std::filesystem::path& path);
+
+}  // namespace spur

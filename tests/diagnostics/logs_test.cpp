@@ -1,0 +1,177 @@
+#include <regex>
+
+#include "diagnostics/compare/comparison.hpp"
+#include "diagnostics/logs/log_profile.hpp"
+#include "diagnostics/logs/names.hpp"
+#include "sim/results/profile_file.hpp"
+#include "tests/support/runs.hpp"
+
+namespace spur::test {
+namespace {
+
+using namespace diagnostics;
+
+double sum_s(const std::vector<Operation>& operations) {
+  double total_s = 0;
+  for (const Operation& operation : operations) total_s += operation.total_s;
+  return total_s;
+}
+
+// Every table here is of one made-up run: a kernel of 1.5 s in 1200 launches, and 2 s of waiting.
+constexpr const char* nvprof_text = R"(==7== Warning: Unified Memory Profiling is not supported
+==7== Profiling result:
+            Type  Time(%)      Time     Calls       Avg       Min       Max  Name
+ GPU activities:  100.00%  1.50000s      1200  1.2500ms  900.00us  2.0000ms  void step<int=2>(float*, int)
+      API calls:  100.00%  2.00000s         1  2.00000s  2.00000s  2.00000s  cudaDeviceSynchronize
+)";
+
+constexpr const char* nsys_text = R"(
+ Time (%)  Total Time (ns)  Num Calls  Avg (ns)  Med (ns)  Min (ns)  Max (ns)  StdDev (ns)  Name
+ --------  ---------------  ---------  --------  --------  --------  --------  -----------  ----
+    100.0    9,000,000,000          1  9,000,000,000.0  9,000,000,000.0  9,000,000,000  9,000,000,000  0.0  poll
+
+ Time (%)  Total Time (ns)  Num Calls  Avg (ns)  Med (ns)  Min (ns)  Max (ns)  StdDev (ns)  Name
+    100.0    2,000,000,000          1  2,000,000,000.0  2,000,000,000.0  2,000,000,000  2,000,000,000  0.0  cudaDeviceSynchronize
+
+ Time (%)  Total Time (ns)  Instances  Avg (ns)  Med (ns)  Min (ns)  Max (ns)  StdDev (ns)  Name
+    100.0    1,500,000,000      1,200  1,250,000.0  1,200,000.0  900,000  2,000,000  5.5  void step<int=2>(float *, int)
+)";
+
+std::string in_locale(std::string text, const std::string& group) {
+  text = std::regex_replace(text, std::regex(R"((\d),(?=\d{3}))"), "$1_");
+  text = std::regex_replace(text, std::regex(R"((\d)\.(\d))"), "$1,$2");
+  return std::regex_replace(text, std::regex("_"), group);
+}
+
+TEST(Logs, EveryFormGivesTheSameTotals) {
+  const Words forms{
+      nvprof_text,
+      std::regex_replace(nvprof_text, std::regex(" +"), " "),
+      std::regex_replace(nvprof_text, std::regex("\n"), "\r\n> "),
+      "\"Type\",\"Time(%)\",\"Time\",\"Calls\",\"Avg\",\"Min\",\"Max\",\"Name\"\n,%,s,,ms,us,ms,\n"
+      "\"GPU activities\",100.0,1.5,1200,1.25,900,2,\"void step<int=2>(float*, int)\"\n"
+      "\"API calls\",100.0,2,1,2000,2000000,2000,\"cudaDeviceSynchronize\"\n",
+      nsys_text,
+      in_locale(nsys_text, "."),
+      in_locale(nsys_text, " "),
+      in_locale(nsys_text, "\u202f"),
+      "Time (%),Total Time (ms),Instances,Avg (ms),Min (ms),Max (ms),Name\n"
+      "100,1500.0,1200,1.25,0.9,2.0,\"step<int=2>(float *, int)\"\n"
+      "Time (%),Total Time (ms),Num Calls,Avg (ms),Min (ms),Max (ms),Name\n"
+      "100,2000,1,2000,2000,2000,cudaDeviceSynchronize\n"};
+  for (const std::string& form : forms) {
+    SCOPED_TRACE(form);
+    const LogTables tables = read_log_tables(form);
+    ASSERT_EQ(tables.device.size(), 1);
+    EXPECT_EQ(tables.device[0].name, "step<int=2>");
+    EXPECT_EQ(tables.device[0].calls, 1200);
+    EXPECT_DOUBLE_EQ(tables.device[0].total_s, 1.5);
+    EXPECT_DOUBLE_EQ(tables.device[0].min_s, 9e-4);
+    EXPECT_DOUBLE_EQ(sum_s(tables.api), 2);
+    EXPECT_FALSE(tables.page_migration_s);
+  }
+}
+
+TEST(Logs, PagingIsReadFromItsOwnTable) {
+  const LogTables tables = read_log_tables(std::string(nvprof_text) + R"log(
+==7== Unified Memory profiling result:
+Device "Card (0)"
+   Count  Avg Size  Min Size  Max Size  Total Size  Total Time  Name
+      48  170.67KB  4.0000KB  0.9961MB  8.000000MB  750.0000us  Host To Device
+      12         -         -         -           -  2.250000ms  Gpu page fault groups
+)log");
+  EXPECT_DOUBLE_EQ(tables.page_migration_s.value(), 3e-3);
+}
+
+TEST(Logs, WhatCannotBeReadIsRefusedWithItsLine) {
+  const auto line_of_error = [](const std::string& text) -> int {
+    try {
+      read_log_tables(text);
+    } catch (const LogError& error) {
+      return static_cast<int>(error.line);
+    }
+    return -1;
+  };
+  const std::string text = nvprof_text;
+  EXPECT_EQ(line_of_error("Time flies.\n1,2,3\n"), 0);
+  EXPECT_EQ(line_of_error(text.substr(0, text.find("1.2500ms"))), 4);
+  EXPECT_EQ(line_of_error(replaced(text, "1.50000s", "1.50000ms")), 4);
+  EXPECT_EQ(line_of_error(text + replaced(text, "1.50000s", "1.60000s")), 9);
+}
+
+TEST(Logs, NamesLoseOnlyTheirArguments) {
+  EXPECT_EQ(bare_kernel_name("void f<(int)1, g<h>>(a<b>, int)"), "f<(int)1, g<h>>");
+  EXPECT_EQ(bare_kernel_name("n::(anonymous namespace)::f(int"), "n::(anonymous namespace)::f");
+  EXPECT_EQ(bare_kernel_name("[CUDA memcpy HtoD]"), "[CUDA memcpy HtoD]");
+  EXPECT_TRUE(name_suggests_tensor_cores("volta_fp16_s884gemm"));
+  EXPECT_FALSE(name_suggests_tensor_cores("volta_fp16_sgemm_fp16_gamma"));
+}
+
+Profile public_log(const std::string& number) {
+  for (const auto& entry : fs::directory_iterator(reference_file("profiler-logs"))) {
+    if (entry.path().filename().string().starts_with(number)) return read_profile(entry.path());
+  }
+  throw std::out_of_range("no log " + number);
+}
+
+TEST(PublicLogs, HaveTheRightTotals) {
+  SKIP_WITHOUT_REFERENCE_DATA();
+  struct Expected {
+    const char* log;
+    std::size_t device_rows;
+    double device_s;
+    std::size_t api_rows;
+    double api_s;
+  };
+  // Added up from the files by a separate script.
+  const std::vector<Expected> logs{
+      {"01", 12, 52.17970057, 30, 13.99234531},
+      {"02", 12, 7.563795597, 31, 3.901752685},
+      {"03", 12, 50.67365783, 30, 12.78919097},
+      {"04", 12, 4.072310738, 31, 2.370350863},
+      {"07", 7, 0.427436056, 19, 1.547107907},
+      {"08", 3, 1.11589459, 5, 0.5700857},
+      {"09", 0, 0, 12, 186.103484},
+      {"10", 4, 1.13477, 0, 0},
+      {"11", 4, 0.02906165, 16, 0.6376313},
+      {"12", 1, 0.001831281, 6, 0.110350216},
+      {"14", 3, 5.888e-05, 0, 0},
+      {"15", 0, 0, 32, 0.110466902},
+      {"16", 4, 0.754926284, 0, 0},
+      {"19", 0, 0, 2, 0.245137557},
+  };
+  for (const Expected& expected : logs) {
+    SCOPED_TRACE(expected.log);
+    const Profile profile = public_log(expected.log);
+    EXPECT_EQ(profile.kernels.size(), expected.device_rows);
+    EXPECT_EQ(profile.host_calls.size(), expected.api_rows);
+    EXPECT_NEAR(sum_s(profile.kernels), expected.device_s, 1e-8 * expected.device_s);
+    EXPECT_NEAR(sum_s(profile.host_calls), expected.api_s, 1e-8 * expected.api_s);
+    EXPECT_EQ(profile.page_migration_s.has_value(), std::string_view(expected.log) == "07");
+  }
+  EXPECT_NEAR(public_log("12").start_up_s(), 0.1069, 1e-4);
+  EXPECT_TRUE(
+      mentions(to_text(compare(public_log("16"), nullptr)), {"3 kernel(s)", "Tensor Cores"}));
+}
+
+TEST(PublicLogs, TheTitanVsSlownessIsInSomeKernelsOnly) {
+  SKIP_WITHOUT_REFERENCE_DATA();
+  for (const auto& [first, second] : {std::pair{"01", "02"}, {"03", "04"}, {"04", "03"}}) {
+    const Profile b = public_log(second);
+    const Comparison comparison = compare(public_log(first), &b);
+    EXPECT_EQ(comparison.same_work, std::nullopt);
+    ASSERT_EQ(comparison.causes.size(), 2);
+    EXPECT_EQ(comparison.causes[0].id, "kernel-specific");
+    EXPECT_TRUE(
+        mentions(comparison.causes[0].evidence, {"3.3x faster", "hides each kernel's own cost"}));
+    EXPECT_EQ(comparison.causes[1].id, "device-printf");
+    EXPECT_EQ(comparison.causes[1].confidence, Confidence::possible);
+    EXPECT_TRUE(mentions(comparison.next_experiment, {"printf", "profile again"}));
+    for (const char* id : {"slower-device", "cold-start", "transfer"}) {
+      EXPECT_EQ(std::ranges::count(comparison.ruled_out, id, &Verdict::id), 1) << id;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace spur::test
