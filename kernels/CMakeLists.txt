@@ -6,7 +6,7 @@ if(SPUR_HAS_CUDA)
 endif()
 
 add_library(spur_kernels STATIC)
-foreach(folder IN ITEMS records prechemistry)
+foreach(folder IN ITEMS records prechemistry chemistry)
   spur_add_folder(spur_kernels ${folder})
 endforeach()
 target_include_directories(spur_kernels SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR})

@@ -16,6 +16,8 @@ void add_embedded_code(UnitBuild& unit, const std::vector<DeviceImage>& images) 
     unit.device_debug = unit.device_debug || image.unoptimised;
     unit.device_printf = unit.device_printf.value_or(false) || image.calls_printf;
   }
+  // Without optimisation, libraries keep printf calls that can never be reached.
+  if (unit.device_debug && unit.device_printf.value_or(false)) unit.device_printf.reset();
 }
 
 }  // namespace

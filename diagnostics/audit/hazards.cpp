@@ -57,7 +57,7 @@ Sighting look_for_jit(const Build& build, const Machine& machine) {
   }
   const int architecture = machine.card->architecture;
   return among_units(
-      build, fmt::format("the driver must compile PTX, as there is no sm_{} code", architecture),
+      build, fmt::format("the driver must compile PTX: sm_{} code is missing", architecture),
       [&](const UnitBuild& unit) -> std::optional<bool> {
         if (unit.sass.empty() && unit.ptx.empty()) return std::nullopt;
         return !has_sass_for(unit, architecture);

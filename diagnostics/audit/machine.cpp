@@ -53,7 +53,7 @@ std::string cpu_name() {
 
 }  // namespace
 
-Machine inspect_machine(const std::optional<Device>& device) {
+Machine identify_machine(const std::optional<Device>& device) {
   Machine machine;
   machine.cpu = cpu_name();
   cpu_set_t allowed;
@@ -63,10 +63,15 @@ Machine inspect_machine(const std::optional<Device>& device) {
     if (const char* value = std::getenv(variable)) machine.environment[variable] = value;
   }
   if (device) {
-    machine.card =
-        Card{device->name,         device->architecture,  device->multiprocessors,
-             device->memory_bytes, driver_cuda_version(), read_card_state(device->pci_bus_id)};
+    machine.card = Card{device->name, device->architecture, device->multiprocessors,
+                        device->memory_bytes, driver_cuda_version()};
   }
+  return machine;
+}
+
+Machine inspect_machine(const std::optional<Device>& device) {
+  Machine machine = identify_machine(device);
+  if (device && machine.card) machine.card->state = read_card_state(device->pci_bus_id);
   return machine;
 }
 

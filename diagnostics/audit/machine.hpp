@@ -39,7 +39,10 @@ struct Machine {
   std::optional<Card> card;
 };
 
-/// The device must be open in this process, which is not counted among the others.
+/// Without the card's state, which takes far longer to read.
+Machine identify_machine(const std::optional<Device>& device);
+
+/// With it. The device must be open in this process, which is not counted among the others.
 Machine inspect_machine(const std::optional<Device>& device);
 
 /// Loads NVML at run time; without it, nothing is known.

@@ -18,6 +18,12 @@ std::string with_prefix(double value, const std::array<const char*, count>& pref
   return fmt::format("{:.{}f} {}{}", value, decimals, prefixes.at(step), unit);
 }
 
+/// In UTF-8 characters.
+std::size_t width_of(std::string_view text) {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(text, [](char c) { return (c & 0xc0) != 0x80; }));
+}
+
 }  // namespace
 
 std::string printable(std::string_view text) {
@@ -38,7 +44,7 @@ std::string lay_out(const TextTable& table, std::string_view alignment) {
   for (const auto& row : table) {
     widths.resize(std::max(widths.size(), row.size()));
     for (std::size_t i = 0; i < row.size(); ++i) {
-      widths[i] = std::max(widths[i], printable(row[i]).size());
+      widths[i] = std::max(widths[i], width_of(printable(row[i])));
     }
   }
   std::string text;
@@ -46,7 +52,7 @@ std::string lay_out(const TextTable& table, std::string_view alignment) {
     std::string line;
     for (std::size_t i = 0; i < row.size(); ++i) {
       const std::string cell = printable(row[i]);
-      const std::string padding(widths[i] - cell.size(), ' ');
+      const std::string padding(widths[i] - width_of(cell), ' ');
       const bool flush_left = i < alignment.size() && alignment[i] == 'l';
       line.append("  ").append(flush_left ? cell + padding : padding + cell);
     }

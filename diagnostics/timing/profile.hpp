@@ -62,6 +62,7 @@ struct Profile {
   double kernels_s = 0, transfers_s = 0;  // the union of their intervals; the rest is the host's
   std::map<std::string, Times> stages;    // each the union of its intervals in a pass
   std::vector<Operation> kernels, host_calls;
+  std::optional<double> recording_s;  // what a run spent on the audit and on making this record
   std::optional<double> page_migration_s;  // present if managed memory was paged
 
   double start_up_s() const {

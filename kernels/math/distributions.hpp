@@ -1,6 +1,7 @@
 // Random words turned into the basic distributions.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 
@@ -27,6 +28,25 @@ SPUR_HOST_DEVICE inline Offset normal_vector(const RandomWords& words) {
   const auto azimuth = portable::sincos_turns(uniform(words[2]));
   return {planar * azimuth.cosine, planar * azimuth.sine,
           axial * portable::sincos_turns(uniform(words[3])).cosine};
+}
+
+/// The square of a normal number of variance 1.
+SPUR_HOST_DEVICE inline float normal_squared(std::uint32_t radius_word, std::uint32_t angle_word) {
+  const float cosine = portable::sincos_turns(uniform(angle_word)).cosine;
+  return 2 * exponential(radius_word) * cosine * cosine;
+}
+
+/// The unit vector at a polar angle from the unit vector `axis`, and at a random azimuth.
+SPUR_HOST_DEVICE inline Offset deflected(Offset axis, float cosine, std::uint32_t azimuth_word) {
+  // Two unit vectors across the axis, after Duff et al. 2017; no axis is a special case.
+  const float sign = axis.z < 0 ? -1.F : 1.F;
+  const float a = -1 / (sign + axis.z);
+  const float b = axis.x * axis.y * a;
+  const Offset first{1 + sign * axis.x * axis.x * a, sign * b, -sign * axis.x};
+  const Offset second{b, sign + axis.y * axis.y * a, -axis.y};
+  const float sine = std::sqrt(std::max(0.F, 1 - cosine * cosine));
+  const auto azimuth = portable::sincos_turns(uniform(azimuth_word));
+  return cosine * axis + (sine * azimuth.cosine) * first + (sine * azimuth.sine) * second;
 }
 
 /// A unit vector, uniform over the sphere.

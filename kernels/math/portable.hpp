@@ -15,7 +15,7 @@ template <class To, class From>
 SPUR_HOST_DEVICE To bit_cast(From from) {
   static_assert(sizeof(To) == sizeof(From));
   To to;
-  memcpy(&to, &from, sizeof to);
+  memcpy(static_cast<void*>(&to), &from, sizeof to);
   return to;
 }
 
@@ -40,6 +40,26 @@ SPUR_HOST_DEVICE inline float log(float x) {
   const float s2 = s * s;
   const float log_m = std::fma(s * s2, polynomial(s2, 2.F / 3, 2.F / 5, 2.F / 7, 2.F / 9), 2 * s);
   return std::fma(static_cast<float>(exponent), std::numbers::ln2_v<float>, log_m);
+}
+
+/// Within 2 ulp, for x up to 88; 0 below -87.
+SPUR_HOST_DEVICE inline float exp(float x) {
+  if (x < -87) return 0;
+  // x = n ln 2 + r, with ln 2 in two parts so that r is exact; a Taylor series covers r.
+  const float n = std::floor(std::fma(x, std::numbers::log2e_v<float>, 0.5F));
+  const float r = std::fma(n, 1.9046542e-9F, std::fma(n, -std::numbers::ln2_v<float>, x));
+  const float exp_r =
+      polynomial(r, 1.F, 1.F, 1.F / 2, 1.F / 6, 1.F / 24, 1.F / 120, 1.F / 720, 1.F / 5040);
+  return exp_r * bit_cast<float>((static_cast<std::int32_t>(n) + 127) << 23);
+}
+
+/// Within 2 ulp, for x from -708 to 709. For tables and grids: it is not tuned for speed.
+SPUR_HOST_DEVICE inline double exp(double x) {
+  const double n = std::floor(std::fma(x, std::numbers::log2e, 0.5));
+  const double r = std::fma(n, -2.3190468138462996e-17, std::fma(n, -std::numbers::ln2, x));
+  double exp_r = 1;
+  for (int term = 14; term > 0; --term) exp_r = std::fma(exp_r, r / term, 1.0);
+  return exp_r * bit_cast<double>((static_cast<std::int64_t>(n) + 1023) << 52);
 }
 
 struct SineCosine {

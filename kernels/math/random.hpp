@@ -22,6 +22,10 @@ enum class Purpose : std::uint8_t {
   recombination,
   decay_channel,
   decay_vector,
+  lifetime,
+  encounter,
+  partner_diffusion,
+  reaction_site,
 };
 
 SPUR_HOST_DEVICE inline std::uint32_t low_word(std::uint64_t value) {

@@ -32,19 +32,6 @@ SPUR_CPU_DISPATCH void decay_events(const ModelView& model, const EventsView& ev
   }
 }
 
-StageTally tally_products(const std::vector<HistoryRows>& histories, const SpeciesBatch& products,
-                          std::size_t species_count) {
-  StageTally tally{.counts = std::vector<std::uint32_t>(histories.size() * species_count)};
-  for (std::size_t h = 0; h < histories.size(); ++h) {
-    for (std::uint32_t i = products.first[h]; i < products.first[h + 1]; ++i) {
-      ++tally.counts[h * species_count + products.species[i]];
-      tally.digest += digest_term(histories[h].id, i - products.first[h], products.species[i],
-                                  products.position_nm(i));
-    }
-  }
-  return tally;
-}
-
 }  // namespace
 
 StageTally CpuStage::run(const EventBatch& batch, SpeciesBatch& species, HostTimer& timer) {
@@ -67,7 +54,7 @@ StageTally CpuStage::run(const EventBatch& batch, SpeciesBatch& species, HostTim
 
   StageTally tally;
   timer.kernel("tally_products", species.size(),
-               [&] { tally = tally_products(batch.histories, species, model_.species_count); });
+               [&] { tally = tally_species(batch.histories, species, model_.species_count); });
   return tally;
 }
 

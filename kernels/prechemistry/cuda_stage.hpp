@@ -46,6 +46,9 @@ class CudaStage {
   /// The species stay valid until the next call.
   DeviceSpeciesView run(Lane& lane, const DeviceEventsView& batch);
 
+  /// Of each species in each history, on the device.
+  const std::uint32_t* counts() const { return tally_.counts(); }
+
   void start_download(Lane& lane);
 
   /// Valid once the lane has finished the batch. Also tells `timeline` how many events each decay

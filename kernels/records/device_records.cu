@@ -71,11 +71,25 @@ DeviceTallyView DeviceTally::zeroed(Lane& lane, std::size_t count_entries) {
   return {reinterpret_cast<team::Word64*>(words), words + digest_words};
 }
 
+const std::uint32_t* DeviceTally::counts() const { return words_.data() + digest_words; }
+
 StageTally DeviceTally::collect() const {
   const std::span<const std::uint32_t> words = download_.values();
   StageTally tally{.counts = {words.begin() + digest_words, words.end()}};
   std::memcpy(&tally.digest, words.data(), sizeof tally.digest);
   return tally;
+}
+
+SpeciesUpload::OnDevice SpeciesUpload::send(Lane& lane, const std::vector<HistoryRows>& histories,
+                                            const SpeciesBatch& species,
+                                            const std::vector<std::uint32_t>& counts) {
+  std::vector<HistoryId> ids(histories.size());
+  std::ranges::transform(histories, ids.begin(), &HistoryRows::id);
+  const auto [x_nm, y_nm, z_nm, kinds, first, device_ids, device_counts] = parcel_.send(
+      lane, species.x_nm, species.y_nm, species.z_nm, species.species, species.first, ids, counts);
+  return {{x_nm, y_nm, z_nm, kinds, first, device_ids, species.size(),
+           static_cast<std::uint32_t>(ids.size())},
+          device_counts};
 }
 
 void SpeciesDownload::start(Lane& lane, const DeviceSpeciesView& species) {

@@ -39,6 +39,23 @@ struct DeviceSpeciesView {
   std::uint32_t* first;  // each history's first row, then the number of rows
   const HistoryId* ids;
   std::uint32_t species_count, history_count;
+
+  SPUR_HOST_DEVICE SpeciesView rows() const { return {x_nm, y_nm, z_nm, species}; }
+};
+
+/// Molecules that come from a file, with their counts.
+class SpeciesUpload {
+ public:
+  struct OnDevice {
+    DeviceSpeciesView species;
+    const std::uint32_t* counts;
+  };
+
+  OnDevice send(Lane& lane, const std::vector<HistoryRows>& histories, const SpeciesBatch& species,
+                const std::vector<std::uint32_t>& counts);
+
+ private:
+  Parcel parcel_;
 };
 
 struct DeviceTallyView {
@@ -50,6 +67,7 @@ struct DeviceTallyView {
 class DeviceTally {
  public:
   DeviceTallyView zeroed(Lane& lane, std::size_t count_entries);
+  const std::uint32_t* counts() const;
   void start_download(Lane& lane) { download_.start(lane, words_.data(), size_); }
 
   /// Valid once the lane has finished the batch.

@@ -6,6 +6,7 @@
 
 #include "kernels/math/vector.hpp"
 #include "kernels/records/digest.hpp"
+#include "kernels/records/events.hpp"
 #include "kernels/runtime/host_scratch.hpp"
 
 namespace spur {
@@ -15,6 +16,19 @@ using SpeciesId = std::uint8_t;
 
 constexpr int max_species = 64;
 
+/// Columns of molecules, on the host or the device.
+struct SpeciesView {
+  const double *x_nm, *y_nm, *z_nm;
+  const SpeciesId* species;
+
+  SPUR_HOST_DEVICE Position position_nm(std::uint32_t row) const {
+    return {x_nm[row], y_nm[row], z_nm[row]};
+  }
+  SPUR_HOST_DEVICE SpeciesView from(std::uint32_t row) const {
+    return {x_nm + row, y_nm + row, z_nm + row, species + row};
+  }
+};
+
 /// The molecules of a batch, history after history, each history in its canonical order.
 struct SpeciesBatch {
   std::vector<double> x_nm, y_nm, z_nm;
@@ -22,7 +36,8 @@ struct SpeciesBatch {
   std::vector<std::uint32_t> first{0};  // each history's first row, then the number of rows
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(species.size()); }
-  Position position_nm(std::uint32_t row) const { return {x_nm[row], y_nm[row], z_nm[row]}; }
+  SpeciesView view() const { return {x_nm.data(), y_nm.data(), z_nm.data(), species.data()}; }
+  Position position_nm(std::uint32_t row) const { return view().position_nm(row); }
 
   void push_back(SpeciesId kind, Position position_nm) {
     x_nm.push_back(position_nm.x);
@@ -45,5 +60,9 @@ struct StageTally {
   std::vector<std::uint32_t> counts;  // history after history
   Digest digest = 0;
 };
+
+/// Counts each kind in each history, and hashes every molecule.
+StageTally tally_species(const std::vector<HistoryRows>& histories, const SpeciesBatch& molecules,
+                         std::size_t species_count);
 
 }  // namespace spur

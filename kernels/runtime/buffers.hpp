@@ -67,12 +67,12 @@ class Parcel {
  public:
   /// Returns where each array lies on the device. The last parcel sent must have arrived.
   template <class... Value>
-  std::tuple<const Value*...> send(Lane& lane, const std::vector<Value>&... arrays) {
+  std::tuple<Value*...> send(Lane& lane, const std::vector<Value>&... arrays) {
     const std::size_t bytes = (padded(arrays.size() * sizeof(Value)) + ...);
     staging_.hold(lane, bytes);
     device_.hold(lane, bytes);
     std::size_t offset = 0;
-    const std::tuple<const Value*...> places{pack(arrays, offset)...};  // braces fix the order
+    const std::tuple<Value*...> places{pack(arrays, offset)...};  // braces fix the order
     lane.copy(device_.data(), staging_.data(), bytes, cudaMemcpyHostToDevice);
     return places;
   }
@@ -81,12 +81,12 @@ class Parcel {
   static std::size_t padded(std::size_t bytes) { return (bytes + 255) / 256 * 256; }
 
   template <class Value>
-  const Value* pack(const std::vector<Value>& array, std::size_t& offset) {
+  Value* pack(const std::vector<Value>& array, std::size_t& offset) {
     const std::size_t bytes = array.size() * sizeof(Value);
     if (bytes > 0) std::memcpy(staging_.data() + offset, array.data(), bytes);
-    const void* place = device_.data() + offset;
+    void* place = device_.data() + offset;
     offset += padded(bytes);
-    return static_cast<const Value*>(place);
+    return static_cast<Value*>(place);
   }
 
   PinnedBuffer<std::byte> staging_;

@@ -1,14 +1,21 @@
 #include "sim/cli/command.hpp"
 #include "sim/results/result_reader.hpp"
+#include "sim/text/setting.hpp"
 
 namespace spur::cli {
 namespace {
 
-void add_summary_options(OptionList& list) { add_switch(list, "json", "print JSON"); }
+void add_summary_options(OptionList& list) {
+  add_switch(list, "json", "print JSON");
+  add_option(list, "unit", "/100eV|umol/J", "of the yields (default: /100eV)");
+}
 
 ExitStatus print_summary(const Arguments& arguments, const Console& console) {
+  const auto unit =
+      static_cast<YieldUnit>(text_setting("--unit", arguments.text("unit").value_or("/100eV"))
+                                 .choice({"/100eV", "umol/J"}));
   const Summary summary = read_summary(arguments.operands.front());
-  console.out << (arguments.has("json") ? to_json_text(summary) : to_text(summary));
+  console.out << (arguments.has("json") ? to_json_text(summary, unit) : to_text(summary, unit));
   return ExitStatus::done;
 }
 
@@ -19,7 +26,7 @@ Command summary_command() {
           "RESULT",
           "print a result's source, yields and digest",
           "  spur summary default.h5\n"
-          "  spur summary default.h5 --json\n",
+          "  spur summary default.h5 --unit umol/J --json\n",
           1,
           1,
           add_summary_options,

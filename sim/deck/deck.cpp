@@ -14,6 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr double max_end_time_ps = 1e15;
 constexpr std::int64_t max_repeat = 1'000'000'000;
 
 /// A path in a deck starts from the deck's folder, and one on the command line from the shell's.
@@ -53,11 +54,20 @@ ModelChoice read_model_choice(const Setting& setting, const Deck& deck, std::str
 }
 
 void read_source(const Setting& source, Deck& deck) {
-  source.allow_only({"events", "deposited", "repeat"});
-  if (source.find("events") == nullptr) {
-    source.reject("it names no input", "Add events = \"tracks.csv\".");
+  source.allow_only({"events", "species", "deposited", "repeat"});
+  const Setting* events = source.find("events");
+  const Setting* species = source.find("species");
+  if (events == nullptr && species == nullptr) {
+    source.reject("it names no input", "Add events = \"tracks.csv\", or species = \"at_1ps.csv\".");
   }
-  deck.source.events = existing_file(source.at("events"), deck);
+  if (events != nullptr && species != nullptr)
+    species->reject("the source has events too", "Keep one of the two.");
+  deck.source.kind = events != nullptr ? SourceKind::events : SourceKind::species;
+  deck.source.file = existing_file(events != nullptr ? *events : *species, deck);
+  if (species != nullptr && source.find("deposited") == nullptr) {
+    species->reject("a file of species holds no energies to divide the yields by",
+                    "Add deposited = \"deposited.csv\", with the columns track,deposited_eV.");
+  }
   if (const Setting* file = source.find("deposited")) {
     deck.source.deposited = existing_file(*file, deck);
   }
@@ -74,6 +84,51 @@ void read_prechemistry(const Setting& table, Deck& deck) {
   if (const Setting* name = table.find("thermalisation")) deck.prechemistry.thermalisation = *name;
 }
 
+void read_chemistry(const Setting& table, Deck& deck) {
+  table.allow_only(
+      {"model", "end_time", "points_per_decade", "pH", "solutes", "spin", "tolerance"});
+  Deck::Chemistry chemistry;
+  if (const Setting* model = table.find("model"))
+    chemistry.model = read_model_choice(*model, deck, "chemistry");
+  if (const Setting* time = table.find("end_time")) {
+    chemistry.end_time_ps = time->quantity(Dimension::time, 0, max_end_time_ps);
+    if (chemistry.end_time_ps <= 1) {
+      time->reject(time->shown() + " is not after the start, at 1 ps",
+                   "Give a later time, or leave out [chemistry].");
+    }
+  }
+  if (const Setting* points = table.find("points_per_decade")) {
+    chemistry.points_per_decade = static_cast<int>(points->integer(1, 100));
+  }
+  if (const Setting* pH = table.find("pH")) chemistry.pH = pH->number(-1, 15);
+  if (const Setting* spin = table.find("spin")) chemistry.spin = spin->boolean();
+  if (const Setting* tolerance = table.find("tolerance"))
+    chemistry.tolerance = tolerance->number(1e-12, 0.1);
+  if (const Setting* solutes = table.find("solutes")) {
+    for (const Setting& solute : solutes->table()) {
+      chemistry.solutes.push_back({solute, solute.quantity(Dimension::concentration, 0, 20)});
+    }
+  }
+  deck.chemistry = chemistry;
+}
+
+/// What only applies to events.
+void refuse_event_settings(const Setting& root, const Deck& deck) {
+  constexpr std::string_view problem = "the source is species at 1 ps, which have no events";
+  if (const Setting* table = root.find("prechemistry"))
+    table->reject(problem, "Remove this table.");
+  if (deck.output.events) root.at("output").at("events").reject(problem, "Remove this key.");
+}
+
+std::string solutes_to_toml(const std::vector<Solute>& solutes) {
+  std::vector<std::string> entries(solutes.size());
+  std::ranges::transform(solutes, entries.begin(), [](const Solute& solute) {
+    return fmt::format(" {} = \"{}\"", toml_string(solute.origin.name),
+                       format_quantity(solute.concentration_M, Dimension::concentration));
+  });
+  return fmt::format("{{{}{}}}", fmt::join(entries, ","), entries.empty() ? "" : " ");
+}
+
 void read_output(const Setting& table, Deck& deck) {
   table.allow_only({"events", "species"});
   if (const Setting* events = table.find("events")) deck.output.events = events->boolean();
@@ -85,7 +140,7 @@ void read_output(const Setting& table, Deck& deck) {
 Deck read_deck(const fs::path& file, const std::vector<std::string>& overrides) {
   Setting root = parse_toml(read_text_file(file), file.string());
   for (const std::string& assignment : overrides) override_setting(root, assignment);
-  root.allow_only({"title", "seed", "source", "prechemistry", "output"});
+  root.allow_only({"title", "seed", "source", "prechemistry", "chemistry", "output"});
 
   Deck deck;
   deck.file = fs::absolute(file);
@@ -100,7 +155,9 @@ Deck read_deck(const fs::path& file, const std::vector<std::string>& overrides) 
   }
   if (const Setting* table = root.find("prechemistry")) read_prechemistry(*table, deck);
   if (const Setting* table = root.find("output")) read_output(*table, deck);
+  if (const Setting* table = root.find("chemistry")) read_chemistry(*table, deck);
   read_source(root.at("source"), deck);
+  if (deck.source.kind == SourceKind::species) refuse_event_settings(root, deck);
   return deck;
 }
 
@@ -113,7 +170,8 @@ std::string to_toml(const Deck& deck) {
   add("seed", deck.seed);
 
   toml += "\n[source]\n";
-  add("events", toml_string(deck.source.events.string()));
+  const bool has_events = deck.source.kind == SourceKind::events;
+  add(has_events ? "events" : "species", toml_string(deck.source.file.string()));
   if (deck.source.deposited) {
     add("deposited", toml_string(deck.source.deposited->string()));
   } else {
@@ -121,11 +179,22 @@ std::string to_toml(const Deck& deck) {
   }
   add("repeat", deck.source.repeat);
 
-  toml += "\n[prechemistry]\n";
+  if (has_events) toml += "\n[prechemistry]\n";
   const Deck::Prechemistry& prechemistry = deck.prechemistry;
   if (prechemistry.model) add("model", toml_string(prechemistry.model->name));
   if (prechemistry.thermalisation) {
     add("thermalisation", toml_string(prechemistry.thermalisation->text()));
+  }
+
+  if (const auto& chemistry = deck.chemistry) {
+    toml += "\n[chemistry]\n";
+    add("model", toml_string(chemistry->model.name));
+    add("end_time", toml_string(format_quantity(chemistry->end_time_ps, Dimension::time)));
+    add("points_per_decade", chemistry->points_per_decade);
+    add("pH", chemistry->pH);
+    add("solutes", solutes_to_toml(chemistry->solutes));
+    add("spin", chemistry->spin);
+    add("tolerance", chemistry->tolerance);
   }
 
   toml += "\n[output]\n";

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/models/chemistry_settings.hpp"
 #include "sim/text/setting.hpp"
 
 namespace spur {
@@ -17,6 +18,8 @@ struct ModelChoice {
   bool is_file = false;
 };
 
+enum class SourceKind : std::uint8_t { events, species };
+
 /// Paths are absolute.
 struct Deck {
   std::filesystem::path file;
@@ -24,7 +27,8 @@ struct Deck {
   std::uint64_t seed = 1;
 
   struct Source {
-    std::filesystem::path events;
+    SourceKind kind = SourceKind::events;
+    std::filesystem::path file;
     std::optional<std::filesystem::path> deposited;
     std::uint32_t repeat = 1;
   } source;
@@ -34,6 +38,11 @@ struct Deck {
     std::optional<ModelChoice> model;
     std::optional<Setting> thermalisation;
   } prechemistry;
+
+  struct Chemistry : ChemistrySettings {
+    ModelChoice model = {"water"};
+  };
+  std::optional<Chemistry> chemistry;
 
   struct Output {
     bool events = false;

@@ -5,7 +5,8 @@
 namespace spur {
 
 std::optional<HistoryRange> BatchPlanner::next() {
-  constexpr std::uint64_t least_weight = 16;  // a history's tallies take room, however few its rows
+  // A history's tallies and arena take room, however few its rows.
+  const std::uint64_t least_weight = job_.chemistry ? 64 + job_.chemistry_counts() / 32 : 16;
   const std::uint64_t first = next_history_;
   std::uint64_t room = batch_events_;
   while (next_history_ < job_.history_count()) {
@@ -24,23 +25,9 @@ std::optional<HistoryRange> BatchPlanner::next() {
   return HistoryRange{first, next_history_};
 }
 
-const EventBatch& BatchLoader::load(HistoryRange range, HostTimer& timer) {
+const EventBatch& BatchLoader::load(HistoryRange range, HostTimer& timer, SpeciesBatch& molecules,
+                                    BatchResult& result) {
   timer.stage("input", [&] {
-    const std::uint64_t first_track = job_.history(range.first).track;
-    const std::uint64_t end_track = job_.history(range.end - 1).track + 1;
-    if (first_track != first_track_ || end_track != end_track_) {
-      std::size_t rows = 0;
-      for (std::uint64_t track = first_track; track < end_track; ++track) {
-        rows += job_.tracks[track].rows;
-      }
-      batch_.events.restart(rows);
-      for (std::uint64_t track = first_track; track < end_track; ++track) {
-        job_.events.append_track(track, batch_.events);
-      }
-      first_track_ = first_track;
-      end_track_ = end_track;
-    }
-
     batch_.histories.clear();
     std::uint32_t first_row = 0;
     for (std::uint64_t number = range.first; number < range.end; ++number) {
@@ -48,8 +35,30 @@ const EventBatch& BatchLoader::load(HistoryRange range, HostTimer& timer) {
       if (number > range.first && id.repeat == 0) first_row += batch_.histories.back().count;
       batch_.histories.push_back({id, first_row, job_.tracks[id.track].rows});
     }
+
+    if (job_.events) {
+      load_events(*job_.events, batch_.histories.front().id.track,
+                  batch_.histories.back().id.track + 1);
+      result.event_count = total_rows(batch_.histories);
+      return;
+    }
+    molecules.restart(total_rows(batch_.histories));
+    for (const HistoryRows& history : batch_.histories)
+      job_.molecules.value().append_track(history.id.track, molecules);
+    result.at_start = tally_species(batch_.histories, molecules, job_.species.names().size());
   });
   return batch_;
+}
+
+void BatchLoader::load_events(const EventFile& file, std::uint64_t first_track,
+                              std::uint64_t end_track) {
+  if (first_track == first_track_ && end_track == end_track_) return;
+  const HistoryRows& last = batch_.histories.back();
+  batch_.events.restart(std::size_t{last.first} + last.count);
+  for (std::uint64_t track = first_track; track < end_track; ++track)
+    file.append_track(track, batch_.events);
+  first_track_ = first_track;
+  end_track_ = end_track;
 }
 
 }  // namespace spur

@@ -18,7 +18,8 @@ struct HistoryRange {
 struct BatchResult {
   HistoryRange histories;
   std::uint64_t event_count = 0;
-  StageTally prechemistry = {};
+  StageTally at_start = {};  // the molecules at 1 ps
+  StageTally chemistry = {};
   SpeciesBatch species = {};  // only if the deck stores them
   Timeline timeline = {};
 };
@@ -37,15 +38,20 @@ class BatchPlanner {
   std::uint64_t next_history_ = 0;
 };
 
-/// Fetches the events of a batch, unless they are those of the batch before.
+/// Fetches a batch's input from the job's file.
 class BatchLoader {
  public:
   explicit BatchLoader(const Job& job) : job_(job) {}
 
-  /// Valid until the next call.
-  const EventBatch& load(HistoryRange range, HostTimer& timer);
+  /// Returns the histories, with their events, valid until the next call. If the source is
+  /// molecules, they go to `molecules` and their tally to `result`.
+  const EventBatch& load(HistoryRange range, HostTimer& timer, SpeciesBatch& molecules,
+                         BatchResult& result);
 
  private:
+  /// Unless they are those of the batch before.
+  void load_events(const EventFile& file, std::uint64_t first_track, std::uint64_t end_track);
+
   const Job& job_;
   EventBatch batch_;
   std::uint64_t first_track_ = 0, end_track_ = 0;

@@ -1,6 +1,7 @@
 #include "sim/pipeline/profiling.hpp"
 
 #include <stdexcept>
+#include <utility>
 
 #include "diagnostics/gpu/gpu.hpp"
 #include "diagnostics/timing/bench.hpp"
@@ -15,7 +16,7 @@ namespace {
 /// The deck's keys that bear on the work. Paths differ between machines, so only their ends count.
 void add_settings(const Setting& setting, std::map<std::string, std::string>& settings) {
   for (const Setting& child : setting.children) add_settings(child, settings);
-  if (!setting.children.empty() || setting.key == "title") return;
+  if (std::holds_alternative<Setting::Table>(setting.value) || setting.key == "title") return;
   const bool is_path = setting.is_text() && setting.text().starts_with('/');
   settings[setting.key] =
       is_path ? quote(std::filesystem::path(setting.text()).filename().string()) : setting.shown();
@@ -38,8 +39,10 @@ diagnostics::Profile start_profile(const Backend& backend) {
     profile.cold_start.module_load_s += opened.module_load_s;
   }
   if (device) profile.cold_start.first_launch_s = diagnostics::time_first_launch(*device);
+  const double start_s = now_s();
   profile.build = audit_own_build(device);
-  profile.machine = diagnostics::inspect_machine(device);
+  profile.machine = diagnostics::identify_machine(device);
+  profile.recording_s = now_s() - start_s;
   profile.execution = {{"lanes", backend.lanes},
                        {"streams", backend.streams},
                        {"batch_events", backend.batch_events}};
@@ -59,7 +62,13 @@ Benchmark benchmark_job(const Job& job, const Backend& backend, diagnostics::Pro
                         std::optional<int> passes) {
   const Engines engines = make_engines(job, backend);
   std::optional<Summary> first;
+  bool has_warmed_every_lane = !backend.is_cuda();
   const auto run_pass = [&](Timing timing, const std::function<void(const Timeline&)>& record) {
+    if (first && !std::exchange(has_warmed_every_lane, true)) {
+      // In a short job, a lane might get its first batch, and allocate, only in a timed pass.
+      const HistoryRange range = BatchPlanner(job, backend.batch_events).next().value();
+      for (const auto& engine : engines) engine->process(range, timing);
+    }
     Totals totals(job);
     process_batches(
         {job, backend.batch_events}, engines,
@@ -77,6 +86,7 @@ Benchmark benchmark_job(const Job& job, const Backend& backend, diagnostics::Pro
   };
 
   profile.origin = diagnostics::Origin::bench;
+  profile.recording_s.reset();
   const Timeline timeline = diagnostics::record_benchmark(run_pass, passes, profile);
   profile.machine = diagnostics::inspect_machine(backend.first_device());  // now that it is warm
   profile.controls = diagnostics::measure_controls(backend.first_device());

@@ -1,5 +1,7 @@
 #include "sim/pipeline/run.hpp"
 
+#include <future>
+
 #include "diagnostics/timing/bench.hpp"
 #include "sim/pipeline/profiling.hpp"
 #include "sim/pipeline/scheduler.hpp"
@@ -16,7 +18,7 @@ void store_rows(const Job& job, const BatchResult& batch, ResultWriter& writer) 
     if (id.repeat == 0) writer.add_track(track);
     if (id.repeat == 0 && job.deck.output.events) {
       EventColumns events;
-      job.events.append_track(id.track, events);
+      job.events.value().append_track(id.track, events);
       writer.add_events(track.label, events);
     }
     if (job.deck.output.species) {
@@ -25,12 +27,22 @@ void store_rows(const Job& job, const BatchResult& batch, ResultWriter& writer) 
   }
 }
 
+std::map<std::string, std::string> model_texts(const Job& job) {
+  std::map<std::string, std::string> texts;
+  if (job.prechemistry) texts["prechemistry"] = job.prechemistry->text;
+  if (job.chemistry) texts["chemistry"] = job.chemistry->text;
+  return texts;
+}
+
 }  // namespace
 
 Summary run_job(const Job& job, const Backend& backend, diagnostics::Profile profile,
                 PendingFile& result, double started_s) try {
   ResultWriter writer(result.temporary(), job.species.names(), job.deck.output.events,
                       job.deck.output.species);
+  // NVML is slow to start, so the card's state is read while the batches run.
+  auto machine =
+      std::async(std::launch::async, diagnostics::inspect_machine, backend.first_device());
   Totals totals(job);
   diagnostics::TimedPass pass;
   process_batches({job, backend.batch_events}, make_engines(job, backend),
@@ -42,9 +54,12 @@ Summary run_job(const Job& job, const Backend& backend, diagnostics::Profile pro
   pass.wall_s = now_s() - started_s - profile.start_up_s();
 
   Summary summary = totals.summary();
+  const double recording_start_s = now_s();
   record_run(pass, profile);
   record_work(job, summary, profile);
-  writer.write_inputs(to_toml(job.deck), {{"prechemistry", job.prechemistry.text}});
+  profile.machine = machine.get();
+  profile.recording_s = profile.recording_s.value_or(0) + now_s() - recording_start_s;
+  writer.write_inputs(to_toml(job.deck), model_texts(job));
   writer.finish(summary, totals.tally(), profile);
   result.publish();
   return summary;

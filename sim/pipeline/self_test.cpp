@@ -40,7 +40,8 @@ diagnostics::Finding run_self_test(const std::optional<Device>& device) {
   std::string digests;
   for (const std::string& model : built_in_model_names("prechemistry")) {
     Deck deck;
-    deck.source.repeat = 4;
+    deck.source.repeat = 2;
+    deck.chemistry.emplace();
     deck.prechemistry.model = ModelChoice{model};
     const Job job = load_job(deck, [](std::string_view) {}, made_up_tracks);
     const std::string expected = digest_on(job, reference);

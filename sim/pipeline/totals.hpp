@@ -22,7 +22,7 @@ class Totals {
   const Job& job_;
   Tally tally_;
   std::uint64_t events_ = 0;
-  Digest prechemistry_digest_ = 0;
+  Digest start_digest_ = 0, chemistry_digest_ = 0;
 };
 
 }  // namespace spur

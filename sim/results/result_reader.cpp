@@ -40,6 +40,21 @@ Yields read_yields(const H5::Group& group) {
   return yields;
 }
 
+std::vector<ReactionYield> read_reactions(const H5::Group& group) {
+  const auto equations = hdf5::read_texts(group, "equation");
+  const auto counts = hdf5::read<std::uint64_t>(group, "count");
+  const auto g = hdf5::read<double>(group, "g");
+  const auto g_stderr = hdf5::read<double>(group, "g_stderr");
+  if (counts.size() != equations.size() || g.size() != equations.size() ||
+      g_stderr.size() != g.size()) {
+    throw H5::DataSetIException("read_reactions", "/reactions is inconsistent");
+  }
+  std::vector<ReactionYield> reactions(equations.size());
+  for (std::size_t i = 0; i < reactions.size(); ++i)
+    reactions[i] = {equations[i], counts[i], g[i], g_stderr[i]};
+  return reactions;
+}
+
 }  // namespace
 
 Summary read_summary(const std::filesystem::path& path) {
@@ -58,6 +73,8 @@ Summary read_summary(const std::filesystem::path& path) {
       summary.stage_digests[stage] = attribute<std::string>(digests, stage);
     }
     summary.yields = read_yields(file.openGroup("yields"));
+    if (file.nameExists("reactions"))
+      summary.reactions = read_reactions(file.openGroup("reactions"));
     return summary;
   } catch (const H5::Exception&) {
     throw InputError(where, "this is not a Spur result, or it is damaged",

@@ -73,20 +73,41 @@ void write_sums(const H5::Group& group, const std::string& name, const std::vect
   hdf5::write(group, name, words, units, shape);
 }
 
+void write_cells(const H5::Group& group, std::span<const Tally::Cell> cells,
+                 const std::vector<hsize_t>& shape) {
+  const auto write_member = [&](const std::string& name, Sum Tally::Cell::* member,
+                                std::string_view units) {
+    std::vector<Sum> sums(cells.size());
+    std::ranges::transform(cells, sums.begin(), member);
+    write_sums(group, name, sums, units, shape);
+  };
+  write_member("n", &Tally::Cell::n, "1");
+  write_member("n_squared", &Tally::Cell::n_squared, "1");
+  write_member("n_times_energy", &Tally::Cell::n_times_energy, "ueV");
+}
+
 void write_tally(const H5::Group& group, const Tally& tally, const Yields& yields) {
   set_attribute(group, "samples", tally.samples());
   set_attribute(group, "histories_per_sample", tally.histories_per_sample());
   write_sums(group, "energy", {tally.energy()}, "ueV", {});
   write_sums(group, "energy_squared", {tally.energy_squared()}, "ueV^2", {});
-  const auto write_cells = [&](const std::string& name, Sum Tally::Cell::* member,
-                               std::string_view units) {
-    std::vector<Sum> sums(tally.cells().size());
-    std::ranges::transform(tally.cells(), sums.begin(), member);
-    write_sums(group, name, sums, units, {yields.time_ps.size(), yields.species.size()});
+  const std::span cells = tally.cells();
+  write_cells(group, cells.first(yields.g.size()), {yields.time_ps.size(), yields.species.size()});
+  const std::span reactions = cells.subspan(yields.g.size());
+  if (!reactions.empty())
+    write_cells(group.createGroup("reactions"), reactions, {reactions.size()});
+}
+
+void write_reactions(const H5::Group& group, const std::vector<ReactionYield>& reactions) {
+  const auto column = [&]<class Value>(Value ReactionYield::* member) {
+    std::vector<Value> values(reactions.size());
+    std::ranges::transform(reactions, values.begin(), member);
+    return values;
   };
-  write_cells("n", &Tally::Cell::n, "1");
-  write_cells("n_squared", &Tally::Cell::n_squared, "1");
-  write_cells("n_times_energy", &Tally::Cell::n_times_energy, "ueV");
+  hdf5::write_texts(group, "equation", column(&ReactionYield::equation));
+  hdf5::write(group, "count", column(&ReactionYield::count), "1");
+  hdf5::write(group, "g", column(&ReactionYield::g), yield_units);
+  hdf5::write(group, "g_stderr", column(&ReactionYield::g_stderr), yield_units);
 }
 
 }  // namespace
@@ -149,6 +170,8 @@ void ResultWriter::finish(const Summary& summary, const Tally& tally,
     columns->clear();
   }
   write_yields(file_.createGroup("yields"), summary.yields);
+  if (!summary.reactions.empty())
+    write_reactions(file_.createGroup("reactions"), summary.reactions);
   write_tally(file_.createGroup("tallies"), tally, summary.yields);
   hdf5::write_json(file_.createGroup("digests"), summary.stage_digests);
   write_profile(file_, profile);

@@ -28,10 +28,18 @@ struct Yields {
   }
 };
 
+/// How often a reaction took place, up to the end time.
+struct ReactionYield {
+  std::string equation;
+  std::uint64_t count;
+  double g, g_stderr;
+};
+
 struct Summary {
   std::string title, version, commit;
   std::string source, source_format;
-  std::string prechemistry_model, thermalisation;
+  std::string prechemistry_model, thermalisation, chemistry_model,
+      solution;  // empty without the stage
   std::uint64_t seed = 0;
   std::uint64_t tracks = 0, events = 0;  // simulated: repeats count, here and in the deposit
   std::uint64_t repeat = 1;
@@ -39,6 +47,7 @@ struct Summary {
   std::string digest;
   std::map<std::string, std::string> stage_digests;
   Yields yields;
+  std::vector<ReactionYield> reactions;
 
   /// Calls `visit(name, member)` for each plain value, under its name in HDF5 and JSON.
   template <class Self, class Visit>
@@ -50,6 +59,8 @@ struct Summary {
     visit("source_format", summary.source_format);
     visit("prechemistry_model", summary.prechemistry_model);
     visit("thermalisation", summary.thermalisation);
+    visit("chemistry_model", summary.chemistry_model);
+    visit("solution", summary.solution);
     visit("seed", summary.seed);
     visit("tracks", summary.tracks);
     visit("events", summary.events);
@@ -59,7 +70,9 @@ struct Summary {
   }
 };
 
-std::string to_text(const Summary& summary);
-std::string to_json_text(const Summary& summary);
+enum class YieldUnit : std::uint8_t { per_100eV, umol_per_J };
+
+std::string to_text(const Summary& summary, YieldUnit unit = YieldUnit::per_100eV);
+std::string to_json_text(const Summary& summary, YieldUnit unit = YieldUnit::per_100eV);
 
 }  // namespace spur

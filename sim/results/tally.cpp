@@ -1,5 +1,6 @@
 #include "sim/results/tally.hpp"
 
+#include <algorithm>
 #include <boost/multiprecision/cpp_int.hpp>
 #include <cmath>
 #include <limits>
@@ -20,8 +21,11 @@ void add_product(Sum& sum, std::uint64_t a, std::uint64_t b) {
 Tally::Tally(std::size_t cell_count, std::uint32_t histories_per_sample)
     : cells_(cell_count), histories_per_sample_(histories_per_sample), open_counts_(cell_count) {}
 
-void Tally::add_history(std::span<const std::uint32_t> counts, std::uint64_t deposited_ueV) {
-  for (std::size_t i = 0; i < counts.size(); ++i) open_counts_[i] += counts[i];
+void Tally::add_history(std::initializer_list<std::span<const std::uint32_t>> counts,
+                        std::uint64_t deposited_ueV) {
+  auto open = open_counts_.begin();
+  for (const auto piece : counts)
+    open = std::transform(piece.begin(), piece.end(), open, open, std::plus{});
   if (++open_histories_ < histories_per_sample_) return;
 
   open_histories_ = 0;

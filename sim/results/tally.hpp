@@ -9,8 +9,9 @@ namespace spur {
 
 using Sum = __uint128_t;
 
-/// A cell is one species at one time. A sample is a run of histories that share one track: n is
-/// its count over all of them, and E the energy that one of them deposits, in micro-eV.
+/// A cell is one species at one time, or one reaction. A sample is a run of histories that share
+/// one track: n is its count over all of them, and E the energy that one of them deposits, in
+/// micro-eV.
 class Tally {
  public:
   struct Cell {
@@ -19,8 +20,10 @@ class Tally {
 
   Tally(std::size_t cell_count, std::uint32_t histories_per_sample);
 
-  /// The histories of a sample must come together. Throws if a sum would overflow.
-  void add_history(std::span<const std::uint32_t> counts, std::uint64_t deposited_ueV);
+  /// `counts` are those of every cell, in pieces. The histories of a sample must come together.
+  /// Throws if a sum would overflow.
+  void add_history(std::initializer_list<std::span<const std::uint32_t>> counts,
+                   std::uint64_t deposited_ueV);
 
   const std::vector<Cell>& cells() const { return cells_; }
   std::uint64_t samples() const { return samples_; }

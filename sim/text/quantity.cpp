@@ -32,6 +32,27 @@ constexpr auto units = std::to_array<Unit>({
     {Dimension::length, "mm", 6},
     {Dimension::length, "cm", 7},
     {Dimension::length, "m", 9},
+    {Dimension::time, "ps", 0},
+    {Dimension::time, "ns", 3},
+    {Dimension::time, "us", 6},
+    {Dimension::time, "ms", 9},
+    {Dimension::time, "s", 12},
+    {Dimension::concentration, "M", 0},
+    {Dimension::concentration, "mM", -3},
+    {Dimension::concentration, "uM", -6},
+    {Dimension::concentration, "nM", -9},
+    {Dimension::concentration, "mol/L", 0},
+    {Dimension::concentration, "mmol/L", -3},
+    {Dimension::concentration, "umol/L", -6},
+    {Dimension::diffusion, "m2/s", 0},
+    {Dimension::diffusion, "cm2/s", -4},
+    {Dimension::diffusion, "nm2/ns", -9},
+    {Dimension::first_order_rate, "/s", 0},
+    {Dimension::first_order_rate, "1/s", 0},
+    {Dimension::first_order_rate, "s^-1", 0},
+    {Dimension::second_order_rate, "/M/s", 0},
+    {Dimension::second_order_rate, "1/(M s)", 0},
+    {Dimension::second_order_rate, "M^-1 s^-1", 0},
 });
 
 /// Spells the prefix micro as "u": the micro sign and the Greek mu, and the former in Latin-1.
@@ -82,7 +103,7 @@ std::optional<int> unit_power(std::string_view unit, Dimension dimension) {
   for (const Unit& known : units) {
     if (known.dimension != dimension) continue;
     if (known.name == name) return known.power_of_ten;
-    if (equal_ignoring_case(known.name, name)) {
+    if (dimension <= Dimension::length && equal_ignoring_case(known.name, name)) {
       loose_match = known.power_of_ten;
       ++loose_matches;
     }
@@ -102,6 +123,19 @@ std::string list_units(Dimension dimension) {
 
 std::string_view base_unit(Dimension dimension) {
   return std::ranges::find(units, dimension, &Unit::dimension)->name;
+}
+
+std::string format_quantity(double amount, Dimension dimension) {
+  const std::string digits = fmt::format("{}", amount);
+  std::optional<std::pair<double, std::string_view>> best;
+  for (const Unit& unit : units) {
+    if (unit.dimension != dimension) continue;
+    const double scaled = parse_number(digits, -unit.power_of_ten).value_or(0);
+    const bool is_exact = parse_number(fmt::format("{}", scaled), unit.power_of_ten) == amount;
+    if (is_exact && scaled >= 1 && (!best || scaled < best->first)) best = {scaled, unit.name};
+  }
+  return best ? fmt::format("{} {}", best->first, best->second)
+              : fmt::format("{} {}", digits, base_unit(dimension));
 }
 
 QuantityText split_quantity(std::string_view text) {

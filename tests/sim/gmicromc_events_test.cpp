@@ -36,7 +36,7 @@ TEST_F(GmicromcFiles, AreOneTrackWhicheverHalfIsNamed) {
     EXPECT_EQ(job.tracks[0].deposited_ueV, 26'000'000);
     EXPECT_EQ(job.deck.prechemistry.model.value().name, "gmicromc");
     EventColumns events;
-    job.events.append_track(0, events);
+    job.events.value().append_track(0, events);
     EXPECT_EQ(events.state, (std::vector{State::ion_1b2, State::attachment, State::electron}));
     EXPECT_EQ(events.z_nm, (std::vector{3.0, 6.0, 9.0}));
     EXPECT_EQ(events.parent, (std::vector{-1, -1, 0}));

@@ -24,7 +24,7 @@ Job gmicromc_job(bool stores_species) {
 
 /// The event behind each product of a history. Stored species do not say, so it is worked out anew.
 std::vector<std::uint32_t> origins(const Job& job, const EventColumns& events, HistoryId history) {
-  const ModelView model = job.prechemistry.physics.view();
+  const ModelView model = job.prechemistry.value().physics.view();
   const RandomKey key = derive_key(job.deck.seed, history, RandomStage::prechemistry);
   std::vector<std::uint32_t> partners(events.size(), nobody);
   for (std::uint32_t row = 0; row < events.size(); ++row) {
@@ -47,7 +47,7 @@ TEST(GmicromcPrechemistry, CountsAndDisplacementsAgree) {
   SKIP_WITHOUT_REFERENCE_DATA();
   const Job job = gmicromc_job(true);
   EventColumns events;
-  job.events.append_track(0, events);
+  job.events.value().append_track(0, events);
   ASSERT_EQ(events.size(), 19'453);
 
   std::vector<double> squares_nm2(job.species.names().size());

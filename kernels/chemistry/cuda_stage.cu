@@ -1,0 +1,147 @@
+// Every molecule plans its first event in a thread of its own. Then a warp runs each history.
+#include <bit>
+#include <cub/device/device_radix_sort.cuh>
+
+#include "kernels/chemistry/cuda_stage.hpp"
+#include "kernels/chemistry/growth.hpp"
+#include "kernels/runtime/launch.cuh"
+
+namespace spur::chemistry {
+namespace {
+
+struct Batch {
+  DeviceSpeciesView species;
+  ArenaArrays arrays;
+  ArenaLayout layout;
+  std::uint64_t seed;
+
+  __device__ Arena arena(std::uint32_t history) const {
+    return Arena::of(arrays, layout, species.first, history);
+  }
+  __device__ RandomKey key(std::uint32_t history) const {
+    return derive_key(seed, species.ids[history], RandomStage::chemistry);
+  }
+};
+
+Launch warp_for_each_history(std::string_view name, const DeviceSpeciesView& species) {
+  return {name, species.species_count, species.history_count, crew_width};
+}
+
+__global__ void place_molecules_on_curve(DeviceSpeciesView species, std::uint64_t* keys,
+                                         std::uint32_t* rows) {
+  const std::uint32_t first = species.first[blockIdx.x];
+  place_on_curve<Warp>(species.rows().from(first), species.first[blockIdx.x + 1] - first,
+                       [&](std::uint32_t row, std::uint64_t place) {
+                         keys[first + row] = std::uint64_t{blockIdx.x} << curve_bits | place;
+                         rows[first + row] = row;
+                       });
+}
+
+__global__ void fill_arenas(ModelView model, Batch batch, const std::uint32_t* sorted_rows) {
+  const std::uint32_t first = batch.species.first[blockIdx.x];
+  fill_arena<Warp>(model, batch.arena(blockIdx.x), batch.key(blockIdx.x),
+                   batch.species.rows().from(first), sorted_rows + first);
+}
+
+__global__ void plan_first_events(ModelView model, Batch batch, const std::uint64_t* sorted_keys) {
+  for_each_in_grid(batch.species.species_count, [&](std::uint32_t i) {
+    const auto history = static_cast<std::uint32_t>(sorted_keys[i] >> curve_bits);
+    plan_first_event(model, batch.arena(history), batch.key(history),
+                     i - batch.species.first[history]);
+  });
+}
+
+__global__ __launch_bounds__(crew_width) void react_in_time_order(ModelView model, Batch batch,
+                                                                  const std::uint32_t* first_counts,
+                                                                  DeviceTallyView tally,
+                                                                  std::uint32_t* worst_ending) {
+  const std::size_t history = blockIdx.x;
+  std::uint32_t* counts = tally.counts + history * model.counts_per_history();
+  Warp::each(model.species_count,
+             [&](std::uint32_t i) { counts[i] = first_counts[history * model.species_count + i]; });
+  Warp::meet();
+
+  const Arena arena = batch.arena(blockIdx.x);
+  EventLoop<Warp> loop(model, arena, batch.species.ids[history], batch.key(blockIdx.x), counts);
+  const Ending ending = loop.run();
+  Warp::once([&] {
+    atomicAdd(tally.digest, team::Word64{loop.digest()});
+    atomicMax(worst_ending, static_cast<std::uint32_t>(ending));
+  });
+}
+
+}  // namespace
+
+CudaStage::CudaStage(Lane& lane, const Model& model, std::uint64_t seed) : seed_(seed) {
+  const auto [species, pairs, channels, reactions, times_ps] = tables_.send(
+      lane, model.species, model.pairs, model.channels, model.reactions, model.times_ps);
+  model_ = {model.parameters, species, pairs, channels, reactions, times_ps};
+}
+
+void CudaStage::run(Lane& lane, const DeviceSpeciesView& species,
+                    const std::uint32_t* first_counts) {
+  const SortedRows sorted = sort_along_curve(lane, species);
+  while (true) {
+    const Batch batch{species, hold_arenas(lane, species), layout_, seed_};
+    const DeviceTallyView tally =
+        tally_.zeroed(lane, species.history_count * model_.counts_per_history());
+    std::uint32_t* worst_ending = worst_ending_.hold_filled(lane, 1, 0);
+    constexpr std::uint32_t planning_threads = 64;  // molecules differ much in cost
+    launch(lane, warp_for_each_history("fill_arenas", species), fill_arenas, model_, batch,
+           sorted.rows);
+    launch(lane,
+           {"plan_first_events", species.species_count,
+            blocks_for(species.species_count, planning_threads), planning_threads},
+           plan_first_events, model_, batch, sorted.keys);
+    launch(lane, warp_for_each_history("react_in_time_order", species), react_in_time_order, model_,
+           batch, first_counts, tally, worst_ending);
+    ending_download_.start(lane, worst_ending, 1);
+    lane.wait();
+    const auto ending = static_cast<Ending>(ending_download_.values().front());
+    if (ending == Ending::done) return;
+    layout_ = grown(layout_, ending);
+  }
+}
+
+CudaStage::SortedRows CudaStage::sort_along_curve(Lane& lane, const DeviceSpeciesView& species) {
+  const std::uint32_t count = species.species_count;
+  std::uint64_t* key_halves = keys_.hold(lane, 2 * std::size_t{count});
+  std::uint32_t* row_halves = rows_.hold(lane, 2 * std::size_t{count});
+  if (count == 0) return {key_halves, row_halves};
+  launch(lane, warp_for_each_history("place_molecules_on_curve", species), place_molecules_on_curve,
+         species, key_halves, row_halves);
+
+  // A radix sort is stable, so equal places stay in the order of their rows.
+  cub::DoubleBuffer keys(key_halves, key_halves + count);
+  cub::DoubleBuffer rows(row_halves, row_halves + count);
+  const int key_bits = curve_bits + static_cast<int>(std::bit_width(species.history_count - 1));
+  std::size_t scratch_bytes = 0;
+  const auto sort = [&](void* scratch) {
+    lane.call("cub::DeviceRadixSort", [&] {
+      return cub::DeviceRadixSort::SortPairs(scratch, scratch_bytes, keys, rows, count, 0, key_bits,
+                                             lane.stream());
+    });
+  };
+  sort(nullptr);  // only sets the size
+  void* scratch = sort_scratch_.hold(lane, scratch_bytes);
+  const std::size_t span =
+      lane.open({.name = "cub::DeviceRadixSort",
+                 .items = count,
+                 .function = reinterpret_cast<const void*>(this_unit.probe_kernel),
+                 .library_symbol = "DeviceRadixSortOnesweepKernel"});
+  sort(scratch);
+  lane.close(span);
+  return {keys.Current(), rows.Current()};
+}
+
+ArenaArrays CudaStage::hold_arenas(Lane& lane, const DeviceSpeciesView& species) {
+  const std::size_t chunks = layout_.first_chunk(species.history_count, species.species_count);
+  const std::size_t groups = layout_.first_group(species.history_count, species.species_count);
+  const std::size_t slots = chunks * chunk_slots;
+  return {molecules_.hold(lane, slots),    lives_.hold(lane, slots),
+          plans_.hold(lane, slots),        event_ps_.hold(lane, slots),
+          chunk_boxes_.hold(lane, chunks), group_boxes_.hold(lane, groups),
+          chunk_dues_.hold(lane, chunks),  group_dues_.hold(lane, groups)};
+}
+
+}  // namespace spur::chemistry

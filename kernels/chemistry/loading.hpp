@@ -1,0 +1,77 @@
+// Puts a history's first molecules into its arena.
+#pragma once
+
+#include "kernels/chemistry/arena.hpp"
+
+namespace spur::chemistry {
+
+constexpr int curve_bits_per_axis = 14;
+constexpr int curve_bits = 3 * curve_bits_per_axis;
+
+/// Moves bit i to bit 3i.
+SPUR_HOST_DEVICE inline std::uint64_t spread_bits(std::uint64_t bits) {
+  bits = (bits | bits << 16) & 0x0000ff0000ff;
+  bits = (bits | bits << 8) & 0x00f00f00f00f;
+  bits = (bits | bits << 4) & 0x0c30c30c30c3;
+  return (bits | bits << 2) & 0x249249249249;
+}
+
+/// Calls `store(row, place)` with each molecule's place on a Morton curve through the history's
+/// bounding cube. Sorted by place and then row, they are in the order that gives them their ids.
+template <class Crew, class Store>
+SPUR_HOST_DEVICE void place_on_curve(const SpeciesView& rows, std::uint32_t count, Store store) {
+  Box box;
+  Crew::each(count, [&](std::uint32_t row) {
+    box = Box::around(box, {rows.position_nm(row), rows.position_nm(row)});
+  });
+  box = Crew::all(box, Box::around);
+  const Position size_nm = box.high_nm - box.low_nm;
+  const double cells_per_nm =
+      ((1 << curve_bits_per_axis) - 1) / std::max({size_nm.x, size_nm.y, size_nm.z, 1.0});
+  Crew::each(count, [&](std::uint32_t row) {
+    const Position cell = cells_per_nm * (rows.position_nm(row) - box.low_nm);
+    store(row, spread_bits(static_cast<std::uint64_t>(cell.x)) |
+                   spread_bits(static_cast<std::uint64_t>(cell.y)) << 1 |
+                   spread_bits(static_cast<std::uint64_t>(cell.z)) << 2);
+  });
+}
+
+/// When a molecule born at `birth_ps` outside its equilibrium will be lumped.
+SPUR_HOST_DEVICE inline double lump_time_ps(const SpeciesRule& rule, double birth_ps) {
+  return rule.conjugate == no_species ? no_time_ps : birth_ps + rule.lump_after_ps;
+}
+
+/// `sorted_rows` lists the history's rows in curve order.
+template <class Crew>
+SPUR_HOST_DEVICE void fill_arena(const ModelView& model, const Arena& arena, RandomKey key,
+                                 const SpeciesView& rows, const std::uint32_t* sorted_rows) {
+  Box group_box;
+  for (std::uint32_t chunk = 0; chunk < arena.chunk_count; ++chunk) {
+    Box box;
+    Crew::each(chunk_slots, [&](std::uint32_t i) {
+      const std::uint32_t slot = chunk * chunk_slots + i;
+      const std::uint32_t rank = chunk * filled_chunk_slots + i;
+      arena.event_ps[slot] = no_time_ps;
+      arena.molecules[slot] = {{}, 0, no_species};
+      if (i >= filled_chunk_slots || rank >= arena.first_molecules) return;
+      const std::uint32_t row = sorted_rows[rank];
+      const SpeciesRule& rule = model.species[rows.species[row]];
+      if (!rule.can_react()) return;
+
+      const Position position_nm = rows.position_nm(row);
+      const double lump_ps = lump_time_ps(rule, start_time_ps);
+      arena.molecules[slot] = {position_nm, rank, rows.species[row]};
+      arena.lives[slot] = {start_time_ps, death_time_ps(rule, start_time_ps, lump_ps, {key, rank})};
+      arena.plans[slot] = {lump_ps, rank, no_slot, 0, 0};
+      box = Box::around(box, {position_nm, position_nm});
+    });
+    box = Crew::all(box, Box::around);
+    group_box = chunk % group_chunks == 0 ? box : Box::around(group_box, box);
+    Crew::once([&] {
+      arena.chunk_boxes[chunk] = box;
+      arena.group_boxes[chunk / group_chunks] = group_box;
+    });
+  }
+}
+
+}  // namespace spur::chemistry

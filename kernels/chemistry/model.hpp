@@ -1,0 +1,105 @@
+// A reaction set as the kernels read it, in nm and ps. sim/models makes it from a model file.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "kernels/records/species.hpp"
+
+namespace spur::chemistry {
+
+using ReactionId = std::uint16_t;
+
+constexpr ReactionId no_reaction = 0xffff;
+constexpr SpeciesId no_species = 0xff;
+constexpr int max_reaction_products = 4;
+constexpr double start_time_ps = 1;
+
+struct Reaction {
+  std::array<SpeciesId, 2> reactants{no_species, no_species};  // those of the track
+  std::array<SpeciesId, max_reaction_products> products{};
+  std::uint8_t product_count = 0;
+};
+
+/// How two species react when they meet. Primed distances are effective ones: see pair.hpp.
+struct PairRule {
+  float diffusion_nm2_per_ps = 0;  // the sum of the two
+  float radius_nm = 0;             // s
+  float effective_radius_nm = 0;   // s'
+  float onsager_radius_nm = 0;     // negative for attraction
+  float probability = 0;           // that a pair which meets reacts in the end
+  float mean_detour_nm = 0;        // s' (1 - f): what failed encounters add to the way
+  float contact_probability = 0;
+  float escape_radius_nm = 0;  // where a failed contact leaves the pair; 0 if it is then inert
+  float core_nm = 0;           // a pair at r has at least r minus this to go
+  ReactionId reaction = no_reaction;
+};
+
+/// One first-order reaction.
+struct Channel {
+  float cumulative_probability = 0;
+  ReactionId reaction = no_reaction;
+  ReactionId exchange = no_reaction;  // if set, the molecule first turns into its conjugate
+};
+
+struct ChannelSet {
+  double rate_per_ps = 0;
+  std::uint32_t first = 0, count = 0;
+};
+
+struct SpeciesRule {
+  std::uint64_t partners = 0;  // a bit for each species that it can meet and react with
+  float diffusion_nm2_per_ps = 0;
+  float partner_diffusion_nm2_per_ps = 0, core_nm = 0;  // the largest among its partners
+  ChannelSet channels;
+
+  // A fast acid-base equilibrium. This long after a molecule entered it, the exchanges are no
+  // longer followed, and the molecule decays through both forms' channels, by their shares.
+  SpeciesId conjugate = no_species;
+  double lump_after_ps = 0;
+  ChannelSet lumped_channels;
+
+  /// Others are only counted.
+  SPUR_HOST_DEVICE bool can_react() const { return partners != 0 || channels.count != 0; }
+};
+
+struct Parameters {
+  std::uint32_t species_count = 0, reaction_count = 0, time_count = 0;
+  double end_time_ps = start_time_ps;
+  float most_sigmas = 0;  // no diffusion step is longer, which gives every pair a finite reach
+
+  /// A history's counts: each species at each time after the first, then each reaction.
+  SPUR_HOST_DEVICE std::size_t counts_per_history() const {
+    return std::size_t{time_count - 1} * species_count + reaction_count;
+  }
+};
+
+struct ModelView : Parameters {
+  const SpeciesRule* species = nullptr;
+  const PairRule* pairs = nullptr;
+  const Channel* channels = nullptr;
+  const Reaction* reactions = nullptr;
+  const double* times_ps = nullptr;  // from the start time to the end time
+
+  SPUR_HOST_DEVICE const PairRule& pair(std::uint32_t a, std::uint32_t b) const {
+    return pairs[a * species_count + b];
+  }
+};
+
+struct Model {
+  Parameters parameters;
+  std::vector<SpeciesRule> species;
+  std::vector<PairRule> pairs;
+  std::vector<Channel> channels;
+  std::vector<Reaction> reactions;
+  std::vector<double> times_ps;
+
+  ModelView view() const& {
+    return {parameters,      species.data(),   pairs.data(),
+            channels.data(), reactions.data(), times_ps.data()};
+  }
+  void view() const&& = delete;  // would dangle
+};
+
+}  // namespace spur::chemistry

@@ -1,0 +1,100 @@
+// Who works through a row of up to 32 things: one thread in a loop, or the lanes of a warp at once.
+// An algorithm takes its crew as a template parameter, and gives the same result with either.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "kernels/math/portable.hpp"
+
+namespace spur {
+
+constexpr std::uint32_t crew_width = 32;
+
+SPUR_HOST_DEVICE inline std::uint32_t lowest_bit(std::uint32_t mask) {
+#ifdef __CUDA_ARCH__
+  return static_cast<std::uint32_t>(__ffs(static_cast<int>(mask)) - 1);
+#else
+  return static_cast<std::uint32_t>(__builtin_ctz(mask));
+#endif
+}
+
+struct Solo {
+  /// Shares out the indices below `count`, which may be any number.
+  template <class Body>
+  SPUR_HOST_DEVICE static void each(std::uint32_t count, Body body) {
+    for (std::uint32_t i = 0; i < count; ++i) body(i);
+  }
+
+  /// Bit i is `test(i)`, for i below `count`.
+  template <class Test>
+  SPUR_HOST_DEVICE static std::uint32_t mask(std::uint32_t count, Test test) {
+    std::uint32_t bits = 0;
+    for (std::uint32_t i = 0; i < count; ++i) bits |= (test(i) ? 1U : 0U) << i;
+    return bits;
+  }
+
+  /// True if no member votes yes.
+  SPUR_HOST_DEVICE static bool none(bool vote) { return !vote; }
+
+  /// Gives every member the members' values combined. The order must not matter to `combine`.
+  template <class Value, class Combine>
+  SPUR_HOST_DEVICE static Value all(Value value, Combine /*combine*/) {
+    return value;
+  }
+
+  /// One member writes, after all have read, and before any reads again.
+  template <class Body>
+  SPUR_HOST_DEVICE static void once(Body body) {
+    body();
+  }
+
+  /// What members wrote before this, all can read after it.
+  SPUR_HOST_DEVICE static void meet() {}
+};
+
+#ifdef __CUDACC__
+
+/// All 32 lanes must make the same calls. Outside `each` and `mask` they compute the same values.
+struct Warp {
+  static constexpr unsigned everyone = 0xffffffff;
+
+  __device__ static std::uint32_t lane() { return threadIdx.x % crew_width; }
+
+  template <class Body>
+  __device__ static void each(std::uint32_t count, Body body) {
+    for (std::uint32_t i = lane(); i < count; i += crew_width) body(i);
+  }
+
+  template <class Test>
+  __device__ static std::uint32_t mask(std::uint32_t count, Test test) {
+    return __ballot_sync(everyone, lane() < count && test(lane()));
+  }
+
+  __device__ static bool none(bool vote) { return __any_sync(everyone, vote ? 1 : 0) == 0; }
+
+  template <class Value, class Combine>
+  __device__ static Value all(Value value, Combine combine) {
+    using Words = std::array<std::uint32_t, sizeof(Value) / sizeof(std::uint32_t)>;
+    SPUR_UNROLL
+    for (int distance = crew_width / 2; distance > 0; distance /= 2) {
+      auto words = portable::bit_cast<Words>(value);
+      for (std::uint32_t& word : words) word = __shfl_xor_sync(everyone, word, distance);
+      value = combine(value, portable::bit_cast<Value>(words));
+    }
+    return value;
+  }
+
+  template <class Body>
+  __device__ static void once(Body body) {
+    __syncwarp();
+    if (lane() == 0) body();
+    __syncwarp();
+  }
+
+  __device__ static void meet() { __syncwarp(); }
+};
+
+#endif
+
+}  // namespace spur

@@ -1,0 +1,203 @@
+#include "sim/models/chemistry_model.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <numbers>
+
+#include "kernels/math/portable.hpp"
+#include "sim/models/first_order_channels.hpp"
+#include "sim/text/words.hpp"
+
+namespace spur {
+namespace {
+
+using Concentrations = std::map<std::string, double, std::less<>>;  // in M
+
+double power_of_ten(double exponent) { return portable::exp(exponent * std::numbers::ln10); }
+
+Concentrations solution_of(const ReactionFile& file, const ChemistrySettings& settings) {
+  Concentrations solution{{"H3O+", power_of_ten(-settings.pH)},
+                          {"OH-", power_of_ten(settings.pH - file.pKw)}};
+  for (const Solute& solute : settings.solutes) {
+    if (solute.concentration_M > 0) solution[solute.origin.name] = solute.concentration_M;
+  }
+  return solution;
+}
+
+/// One way in which a file's reaction takes place: between two of the track's molecules, or of one
+/// with the water or a solute.
+struct Pathway {
+  const ReactionEntry* entry;
+  std::vector<std::string> from_track;
+  std::string solute = {};
+  double rate_per_s = 0;  // if one molecule is the track's
+};
+
+std::vector<Pathway> all_pathways(const ReactionFile& file, const Concentrations& solution) {
+  std::vector<Pathway> pathways;
+  for (const ReactionEntry& entry : file.reactions) {
+    if (entry.rate > 0) pathways.push_back({&entry, entry.reactants, "", entry.rate});
+  }
+  for (const ReactionEntry& entry : file.reactions) {
+    const auto& names = entry.reactants;
+    if (names.size() < 2 || entry.rate == 0) continue;
+    for (std::size_t i = 0; i < (names[0] == names[1] ? 1U : 2U); ++i) {
+      const auto solute = solution.find(names[1 - i]);
+      if (solute != solution.end())
+        pathways.push_back({&entry, {names[i]}, solute->first, entry.rate * solute->second});
+    }
+  }
+  return pathways;
+}
+
+bool can_happen(const Pathway& pathway, const SpeciesList& species) {
+  return std::ranges::all_of(
+      pathway.from_track, [&](const std::string& name) { return species.find(name).has_value(); });
+}
+
+void include_products(const std::vector<Pathway>& pathways, SpeciesList& species) {
+  for (std::size_t known = 0; known < species.names().size();) {
+    known = species.names().size();
+    for (const Pathway& pathway : pathways) {
+      if (!can_happen(pathway, species)) continue;
+      for (const std::string& name : pathway.entry->products)
+        species.include(name, pathway.entry->origin);
+    }
+  }
+}
+
+std::string equation_of(const Pathway& pathway) {
+  const auto& products = pathway.entry->products;
+  return fmt::format("{}{} -> {}", fmt::join(pathway.from_track, " + "),
+                     pathway.solute.empty() ? "" : " + " + pathway.solute + "(bulk)",
+                     products.empty() ? "H2O" : fmt::format("{}", fmt::join(products, " + ")));
+}
+
+chemistry::Reaction reaction_of(const Pathway& pathway, const SpeciesList& species) {
+  chemistry::Reaction reaction;
+  std::ranges::transform(pathway.from_track, reaction.reactants.begin(),
+                         [&](const std::string& name) { return species.find(name).value(); });
+  for (const std::string& name : pathway.entry->products) {
+    reaction.products.at(reaction.product_count++) = species.find(name).value();
+  }
+  return reaction;
+}
+
+void add_encounter(const Pathway& pathway, chemistry::Model& model) {
+  const ReactionEntry& entry = *pathway.entry;
+  if (!entry.encounter) {
+    entry.origin.reject(
+        "both reactants can be in a track here, so the way that they meet must be given",
+        "Add control = \"partial\" or \"diffusion\", and each species' diffusion and radius.");
+  }
+  chemistry::PairRule rule = *entry.encounter;
+  rule.reaction = static_cast<chemistry::ReactionId>(model.reactions.size() - 1);
+  const auto [first, second] = model.reactions.back().reactants;
+  for (const auto& [own, other] : {std::pair{first, second}, {second, first}}) {
+    model.pairs[own * model.species.size() + other] = rule;
+    chemistry::SpeciesRule& species = model.species[own];
+    species.partners |= std::uint64_t{1} << other;
+    species.core_nm = std::max(species.core_nm, rule.core_nm);
+    species.partner_diffusion_nm2_per_ps =
+        std::max(species.partner_diffusion_nm2_per_ps, model.species[other].diffusion_nm2_per_ps);
+  }
+}
+
+void require_diffusion(const ReactionFile& file, const Pathway& pathway) {
+  const SpeciesEntry& reactant = *file.find(pathway.from_track.front());
+  if (reactant.diffusion_nm2_per_ps) return;
+  reactant.origin.reject(
+      fmt::format("it can be in a track and react there (line {}), but has no diffusion",
+                  pathway.entry->origin.where.line),
+      "Add diffusion = \"1.5 nm2/ns\", or the like.");
+}
+
+}  // namespace
+
+void check_solutes(const ReactionFile& file, const ChemistrySettings& settings) {
+  std::vector<std::string> usable;
+  for (const std::string& name : file.species_names()) {
+    const auto uses_it = [&](const ReactionEntry& entry) {
+      return entry.reactants.size() == 2 && std::ranges::count(entry.reactants, name) > 0;
+    };
+    if (name != "H3O+" && name != "OH-" && std::ranges::any_of(file.reactions, uses_it))
+      usable.push_back(name);
+  }
+  for (const Solute& solute : settings.solutes) {
+    const std::string& name = solute.origin.name;
+    if (name == "H3O+" || name == "OH-")
+      solute.origin.reject("the pH sets this concentration", "Give chemistry.pH instead.");
+    if (std::ranges::count(usable, name) > 0) continue;
+    solute.origin.reject(file.find(name) == nullptr
+                             ? "unknown solute " + quote(name)
+                             : "no reaction uses " + quote(name) + " as a solute",
+                         suggest(name, usable) + " A model file of your own can add reactions.");
+  }
+}
+
+ChemistryModel build_chemistry(const ReactionFile& file, const ChemistrySettings& settings,
+                               SpeciesList& species) {
+  std::vector<Pathway> pathways = all_pathways(file, solution_of(file, settings));
+  include_products(pathways, species);
+  std::erase_if(pathways, [&](const Pathway& pathway) { return !can_happen(pathway, species); });
+  for (const Solute& solute : settings.solutes) {
+    if (solute.concentration_M > 0 &&
+        std::ranges::count(pathways, solute.origin.name, &Pathway::solute) == 0) {
+      solute.origin.reject("no reaction uses it with anything that a track can hold here",
+                           "Add the solute that makes its partner, or remove it.");
+    }
+  }
+
+  ChemistryModel built{file.text, {}, {}};
+  chemistry::Model& model = built.physics;
+  for (const std::string& name : species.names()) {
+    const SpeciesEntry* entry = file.find(name);
+    model.species.emplace_back().diffusion_nm2_per_ps =
+        entry == nullptr ? 0 : static_cast<float>(entry->diffusion_nm2_per_ps.value_or(0));
+  }
+  model.pairs.resize(model.species.size() * model.species.size());
+
+  std::vector<FirstOrderReaction> first_order;
+  for (const Pathway& pathway : pathways) {
+    const auto id = static_cast<chemistry::ReactionId>(model.reactions.size());
+    model.reactions.push_back(reaction_of(pathway, species));
+    built.equations.push_back(equation_of(pathway));
+    if (pathway.from_track.size() == 2) {
+      add_encounter(pathway, model);
+    } else {
+      require_diffusion(file, pathway);
+      first_order.push_back({id, 1e-12 * pathway.rate_per_s, pathway.solute});
+    }
+  }
+
+  model.times_ps = time_grid_ps(settings);
+  chemistry::Parameters& parameters = model.parameters;
+  parameters.end_time_ps = settings.end_time_ps;
+  add_first_order_channels(first_order, species, built);
+  parameters.species_count = static_cast<std::uint32_t>(model.species.size());
+  parameters.reaction_count = static_cast<std::uint32_t>(model.reactions.size());
+  parameters.time_count = static_cast<std::uint32_t>(model.times_ps.size());
+  // A normal number passes z with a probability below exp(-z^2 / 2).
+  parameters.most_sigmas = std::sqrt(-2 * portable::log(static_cast<float>(settings.tolerance)));
+  return built;
+}
+
+std::vector<double> time_grid_ps(const ChemistrySettings& settings) {
+  std::vector<double> times_ps{chemistry::start_time_ps};
+  double decade_ps = chemistry::start_time_ps;
+  for (int step = 1;; ++step) {
+    const int within_decade = step % settings.points_per_decade;
+    if (within_decade == 0) decade_ps *= 10;
+    const double time_ps =
+        decade_ps * power_of_ten(static_cast<double>(within_decade) / settings.points_per_decade);
+    if (time_ps >= settings.end_time_ps) break;
+    times_ps.push_back(time_ps);
+  }
+  times_ps.push_back(settings.end_time_ps);
+  return times_ps;
+}
+
+}  // namespace spur

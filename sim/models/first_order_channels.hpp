@@ -1,0 +1,21 @@
+// Each species' first-order channels, with fast acid-base equilibria found and lumped.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/models/chemistry_model.hpp"
+
+namespace spur {
+
+struct FirstOrderReaction {
+  chemistry::ReactionId id;
+  double rate_per_ps;
+  std::string solute;  // empty for the water itself
+};
+
+/// The model's reactions and end time must be set. Each lumped equilibrium adds two reactions.
+void add_first_order_channels(const std::vector<FirstOrderReaction>& reactions,
+                              const SpeciesList& species, ChemistryModel& built);
+
+}  // namespace spur
