@@ -135,7 +135,8 @@ class EventLoop {
     const auto age_ps =
         static_cast<float>(arena_.lives[slot].birth_ps - arena_.lives[plan.partner_slot].birth_ps);
     if (age_ps > 0) {
-      const Drift drift{diffusion_sigma_nm(partner_diffusion, age_ps), pair(Purpose::partner_diffusion)};
+      const Drift drift{diffusion_sigma_nm(partner_diffusion, age_ps),
+                        pair(Purpose::partner_diffusion)};
       apart_nm = drift.applied_to(apart_nm, model_.most_sigmas);
     }
     const ReactionSites sites =
@@ -174,7 +175,7 @@ class EventLoop {
     // A molecule that only changes its form stays on its equilibrium's clock.
     const std::uint32_t first_slot = event.slots[0];
     const bool is_decay = first_slot == event.slots[1];
-    const SpeciesId conjugate = model_.species[arena_.molecules[first_slot].species].conjugate;
+    const SpeciesId equilibrium = model_.species[arena_.molecules[first_slot].species].equilibrium;
     const double inherited_lump_ps = arena_.plans[first_slot].lump_ps;
     Crew::once([&] {
       for (const std::uint32_t slot : event.slots) {
@@ -197,7 +198,8 @@ class EventLoop {
 
       const Position position_nm =
           displaced(event.origin_nm, product_site_nm(event.sites, k, reaction.product_count));
-      const bool stays = is_decay && species == conjugate && event.time_ps < inherited_lump_ps;
+      const bool stays =
+          is_decay && rule.equilibrium == equilibrium && event.time_ps < inherited_lump_ps;
       const double lump_ps = stays ? inherited_lump_ps : lump_time_ps(rule, event.time_ps);
       Crew::once([&] {
         arena_.molecules[slot] = {position_nm, id, species};

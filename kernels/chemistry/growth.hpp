@@ -14,7 +14,7 @@ inline ArenaLayout grown(ArenaLayout layout, Ending ending) {
     throw std::runtime_error(
         "a track passed the limit of 1e6 reactions plus 2000 for each of its molecules. The "
         "reaction "
-        "set has a fast cycle other than an acid-base equilibrium: remove it, or end earlier.");
+        "set has a fast cycle that is no equilibrium: remove it, or end earlier.");
   }
   if (layout.growth >= most_growth) {
     throw std::runtime_error(

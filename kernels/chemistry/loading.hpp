@@ -38,7 +38,7 @@ SPUR_HOST_DEVICE void place_on_curve(const SpeciesView& rows, std::uint32_t coun
 
 /// When a molecule born at `birth_ps` outside its equilibrium will be lumped.
 SPUR_HOST_DEVICE inline double lump_time_ps(const SpeciesRule& rule, double birth_ps) {
-  return rule.conjugate == no_species ? no_time_ps : birth_ps + rule.lump_after_ps;
+  return rule.equilibrium == no_species ? no_time_ps : birth_ps + rule.lump_after_ps;
 }
 
 /// `sorted_rows` lists the history's rows in curve order.

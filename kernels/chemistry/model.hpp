@@ -40,7 +40,7 @@ struct PairRule {
 struct Channel {
   float cumulative_probability = 0;
   ReactionId reaction = no_reaction;
-  ReactionId exchange = no_reaction;  // if set, the molecule first turns into its conjugate
+  ReactionId exchange = no_reaction;  // if set, the molecule first changes its form
 };
 
 struct ChannelSet {
@@ -54,9 +54,10 @@ struct SpeciesRule {
   float partner_diffusion_nm2_per_ps = 0, core_nm = 0;  // the largest among its partners
   ChannelSet channels;
 
-  // A fast acid-base equilibrium. This long after a molecule entered it, the exchanges are no
-  // longer followed, and the molecule decays through both forms' channels, by their shares.
-  SpeciesId conjugate = no_species;
+  // A fast equilibrium, such as of an acid and its base, known by its first form. This long after a
+  // molecule entered it, exchanges are no longer followed: the molecule keeps its form, and decays
+  // through all forms' channels, by their shares.
+  SpeciesId equilibrium = no_species;
   double lump_after_ps = 0;
   ChannelSet lumped_channels;
 

@@ -63,7 +63,8 @@ class PartnerSearch {
   /// How far a partner can have been born, and still react in time.
   SPUR_HOST_DEVICE float reach_nm(float core_nm, float pair_diffusion, float time_ps,
                                   float drift_sigma_nm) const {
-    return margin * (core_nm + model_.most_sigmas * (diffusion_sigma_nm(pair_diffusion, time_ps) + drift_sigma_nm));
+    return margin * (core_nm + model_.most_sigmas *
+                                   (diffusion_sigma_nm(pair_diffusion, time_ps) + drift_sigma_nm));
   }
 
   SPUR_HOST_DEVICE void tighten_reach() {
@@ -143,12 +144,14 @@ class PartnerSearch {
 
     const PairRule& rule = model_.pair(owner_.species, partner.species);
     const Life life = arena_.lives[slot];
-    const float time_ps = std::min(best_delay_ps(), static_cast<float>(life.death_ps - life_.birth_ps) + 1);
+    const float time_ps =
+        std::min(best_delay_ps(), static_cast<float>(life.death_ps - life_.birth_ps) + 1);
     const float pair_reach_nm = reach_nm(rule.core_nm, rule.diffusion_nm2_per_ps, time_ps, 0);
     const Draws pair = pair_draws(key_, owner_.id, partner.id);
     float distance_nm = std::sqrt(distance_nm2);
     if (const auto age_ps = static_cast<float>(life_.birth_ps - life.birth_ps); age_ps > 0) {
-      const float sigma_nm = diffusion_sigma_nm(model_.species[partner.species].diffusion_nm2_per_ps, age_ps);
+      const float sigma_nm =
+          diffusion_sigma_nm(model_.species[partner.species].diffusion_nm2_per_ps, age_ps);
       if (distance_nm > pair_reach_nm + margin * model_.most_sigmas * sigma_nm) return never_ps;
       const Drift drift{sigma_nm, pair(Purpose::partner_diffusion)};
       if (drift.least_distance_nm2() > pair_reach_nm * pair_reach_nm) return never_ps;
@@ -156,7 +159,8 @@ class PartnerSearch {
     }
     if (distance_nm > pair_reach_nm) return never_ps;
 
-    const float delay_ps = reaction_delay_ps(rule, distance_nm, model_.most_sigmas, pair(Purpose::encounter));
+    const float delay_ps =
+        reaction_delay_ps(rule, distance_nm, model_.most_sigmas, pair(Purpose::encounter));
     return life_.birth_ps + delay_ps < life.death_ps ? delay_ps : never_ps;
   }
 

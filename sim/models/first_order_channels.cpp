@@ -3,63 +3,37 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <functional>
+#include <bitset>
+
+#include "sim/models/equilibrium.hpp"
 
 namespace spur {
 namespace {
 
 using chemistry::no_reaction;
 using chemistry::no_species;
+using Forms = std::vector<SpeciesId>;
 
-// After this many relaxation times, the two forms are at equilibrium within 5e-5.
+// After this many relaxation times, the forms are at equilibrium within 5e-5.
 constexpr double relaxations_before_lumping = 10;
 // Lumping assumes that exchange is much faster than any other loss; its rates err by this share.
 constexpr double largest_loss_share = 0.02;
 
+bool is_water_ion(std::string_view name) { return name == "H3O+" || name == "OH-"; }
+
 struct RatedChannel {
   chemistry::Channel channel;
   double rate_per_ps;
-  SpeciesId turns_into;  // if it is an exchange
+  SpeciesId turns_into = no_species;  // if it only changes the molecule's form,
+  bool involves_solute = false;       // and that by binding or releasing a solute
 };
 
 using Channels = std::vector<RatedChannel>;
 
-/// The species that a molecule becomes by only giving a proton to the water, or taking one.
-SpeciesId exchanged_form(const FirstOrderReaction& rated, const chemistry::Reaction& reaction,
-                         const SpeciesList& species) {
-  const auto is_water_ion = [](std::string_view name) { return name == "H3O+" || name == "OH-"; };
-  if (is_water_ion(species.names()[reaction.reactants[0]])) return no_species;
-  if (!rated.solute.empty() && !is_water_ion(rated.solute)) return no_species;
-  SpeciesId form = no_species;
-  std::size_t ions = rated.solute.empty() ? 0 : 1;
-  for (const SpeciesId product : std::span(reaction.products).first(reaction.product_count)) {
-    if (is_water_ion(species.names()[product])) {
-      ++ions;
-    } else {
-      form = product;
-    }
-  }
-  const bool has_one_other = reaction.product_count == (rated.solute.empty() ? 2 : 1);
-  return ions == 1 && has_one_other ? form : no_species;
-}
-
-template <class Test>
-double rate_where(const Channels& channels, Test test) {
-  double rate_per_ps = 0;
-  for (const RatedChannel& channel : channels)
-    rate_per_ps += test(channel) ? channel.rate_per_ps : 0;
-  return rate_per_ps;
-}
-
-double total_rate(const Channels& channels) {
-  return rate_where(channels, [](const RatedChannel&) { return true; });
-}
-
 chemistry::ChannelSet append(const Channels& channels, chemistry::Model& model) {
-  const chemistry::ChannelSet set{total_rate(channels),
-                                  static_cast<std::uint32_t>(model.channels.size()),
-                                  static_cast<std::uint32_t>(channels.size())};
+  chemistry::ChannelSet set{0, static_cast<std::uint32_t>(model.channels.size()),
+                            static_cast<std::uint32_t>(channels.size())};
+  for (const RatedChannel& rated : channels) set.rate_per_ps += rated.rate_per_ps;
   double cumulative = 0;
   for (const RatedChannel& rated : channels) {
     cumulative += rated.rate_per_ps / set.rate_per_ps;
@@ -69,67 +43,161 @@ chemistry::ChannelSet append(const Channels& channels, chemistry::Model& model) 
   return set;
 }
 
-void lump_if_fast(std::array<SpeciesId, 2> forms, const std::vector<Channels>& channels,
-                  const SpeciesList& species, ChemistryModel& built) {
-  chemistry::Model& model = built.physics;
-  std::array<double, 2> exchange_per_ps{};
-  double fastest_loss_per_ps = 0;
-  for (const std::size_t i : {0U, 1U}) {
-    const auto is_exchange = [&](const RatedChannel& c) { return c.turns_into == forms.at(1 - i); };
-    exchange_per_ps.at(i) = rate_where(channels[forms.at(i)], is_exchange);
-    fastest_loss_per_ps =
-        std::max(fastest_loss_per_ps, rate_where(channels[forms.at(i)], std::not_fn(is_exchange)));
-    if (exchange_per_ps.at(i) == 0 || model.species[forms.at(i)].conjugate != no_species) return;
+class ChannelBuilder {
+ public:
+  ChannelBuilder(const std::vector<FirstOrderReaction>& reactions, const SpeciesList& species,
+                 ChemistryModel& built)
+      : reactions_(reactions),
+        species_(species),
+        built_(built),
+        model_(built.physics),
+        channels_(species.names().size()) {
+    for (const FirstOrderReaction& rated : reactions)
+      channels_[reactant_of(rated)].push_back(classify(rated));
   }
-  const double relaxation_per_ps = exchange_per_ps[0] + exchange_per_ps[1];
-  const double lump_after_ps = relaxations_before_lumping / relaxation_per_ps;
-  if (fastest_loss_per_ps > largest_loss_share * relaxation_per_ps ||
-      lump_after_ps >= model.parameters.end_time_ps)
-    return;
 
-  for (const std::size_t i : {0U, 1U}) {
-    const SpeciesId own = forms.at(i);
-    const SpeciesId other = forms.at(1 - i);
-    const auto exchange = static_cast<chemistry::ReactionId>(model.reactions.size());
-    model.reactions.push_back({{own, no_species}, {other}, 1});
-    built.equations.push_back(
-        fmt::format("{} -> {} (lumped)", species.names()[own], species.names()[other]));
+  void build() {
+    for (std::size_t i = 0; i < channels_.size(); ++i)
+      model_.species[i].channels = append(channels_[i], model_);
+    // If a whole network is too slow to lump, the acid-base pairs within it may still be fast
+    // enough.
+    for (const bool with_solutes : {true, false}) {
+      for (const Forms& forms : networks(with_solutes)) lump_if_fast(forms);
+    }
+  }
 
-    Channels mixed;
-    for (const SpeciesId form : {own, other}) {
-      const double share = exchange_per_ps.at(form == own ? 1 - i : i) / relaxation_per_ps;
-      for (RatedChannel rated : channels[form]) {
-        if (rated.turns_into == own || rated.turns_into == other) continue;
-        rated.rate_per_ps *= share;
-        rated.channel.exchange = form == own ? no_reaction : exchange;
-        mixed.push_back(rated);
+ private:
+  SpeciesId reactant_of(const FirstOrderReaction& rated) const {
+    return model_.reactions[rated.id].reactants[0];
+  }
+
+  Forms products_beside_water_ions(const FirstOrderReaction& rated) const {
+    const chemistry::Reaction& reaction = model_.reactions[rated.id];
+    Forms products(reaction.products.begin(), reaction.products.begin() + reaction.product_count);
+    std::erase_if(products, [&](SpeciesId id) { return is_water_ion(species_.names()[id]); });
+    return products;
+  }
+
+  /// True for X + S -> Y where there is also Y -> X + S. Other reactions with a solute use it up.
+  bool binds_reversibly(const FirstOrderReaction& rated) const {
+    const Forms bound = products_beside_water_ions(rated);
+    const std::optional<SpeciesId> solute = species_.find(rated.solute);
+    return bound.size() == 1 && solute &&
+           std::ranges::any_of(reactions_, [&](const FirstOrderReaction& back) {
+             return reactant_of(back) == bound[0] && back.solute.empty() &&
+                    std::ranges::is_permutation(products_beside_water_ions(back),
+                                                Forms{reactant_of(rated), *solute});
+           });
+  }
+
+  RatedChannel classify(const FirstOrderReaction& rated) const {
+    RatedChannel channel{{.reaction = rated.id}, rated.rate_per_ps};
+    if (is_water_ion(species_.names()[reactant_of(rated)])) return channel;
+    Forms products = products_beside_water_ions(rated);
+    if (!rated.solute.empty() && !is_water_ion(rated.solute)) {
+      if (!binds_reversibly(rated)) return channel;
+      channel.involves_solute = true;
+    } else if (products.size() == 2) {
+      std::erase_if(products, [&](SpeciesId id) {
+        return std::ranges::count(reactions_, species_.names()[id], &FirstOrderReaction::solute) >
+               0;
+      });
+      channel.involves_solute = true;
+    }
+    if (products.size() == 1) channel.turns_into = products[0];
+    return channel;
+  }
+
+  /// The sets of two or more forms that can all turn into each other.
+  std::vector<Forms> networks(bool with_solutes) const {
+    std::vector<std::bitset<max_species>> reaches(channels_.size());
+    for (std::size_t from = 0; from < channels_.size(); ++from) {
+      for (const RatedChannel& rated : channels_[from]) {
+        if (rated.turns_into != no_species && (with_solutes || !rated.involves_solute))
+          reaches[from].set(rated.turns_into);
       }
     }
-    chemistry::SpeciesRule& rule = model.species[own];
-    rule.conjugate = other;
-    rule.lump_after_ps = lump_after_ps;
-    rule.lumped_channels = append(mixed, model);
+    for (std::size_t via = 0; via < reaches.size(); ++via) {
+      for (auto& reached : reaches) reached |= reached[via] ? reaches[via] : 0;
+    }
+    std::vector<Forms> found;
+    for (std::size_t first = 0; first < reaches.size(); ++first) {
+      Forms forms;
+      for (std::size_t other = 0; other < reaches.size(); ++other) {
+        if (reaches[first][other] && reaches[other][first])
+          forms.push_back(static_cast<SpeciesId>(other));
+      }
+      if (forms.size() > 1 && forms.size() <= max_equilibrium_forms && forms.front() == first)
+        found.push_back(forms);
+    }
+    return found;
   }
-}
+
+  void lump_if_fast(const Forms& forms) {
+    if (model_.species[forms.front()].equilibrium != no_species) return;
+    std::vector rates_per_ps(forms.size(), std::vector<double>(forms.size()));
+    std::vector<Channels> losses(forms.size());
+    double fastest_loss_per_ps = 0;
+    for (std::size_t i = 0; i < forms.size(); ++i) {
+      double loss_per_ps = 0;
+      for (const RatedChannel& rated : channels_[forms[i]]) {
+        const auto j =
+            static_cast<std::size_t>(std::ranges::find(forms, rated.turns_into) - forms.begin());
+        (j < forms.size() ? rates_per_ps[i][j] : loss_per_ps) += rated.rate_per_ps;
+        if (j == forms.size()) losses[i].push_back(rated);
+      }
+      fastest_loss_per_ps = std::max(fastest_loss_per_ps, loss_per_ps);
+    }
+    const auto [shares, relaxation_ps] = solve_equilibrium(rates_per_ps);
+    const double lump_after_ps = relaxations_before_lumping * relaxation_ps;
+    if (fastest_loss_per_ps * relaxation_ps > largest_loss_share ||
+        lump_after_ps >= model_.parameters.end_time_ps)
+      return;
+
+    for (const SpeciesId own : forms) {
+      const Channels mixed = mixed_channels(own, forms, shares, losses);
+      chemistry::SpeciesRule& rule = model_.species[own];
+      rule.equilibrium = forms.front();
+      rule.lump_after_ps = lump_after_ps;
+      rule.lumped_channels = append(mixed, model_);
+    }
+  }
+
+  /// Every form's losses, by its share. To take another form's, the molecule first turns into it.
+  Channels mixed_channels(SpeciesId own, const Forms& forms, const std::vector<double>& shares,
+                          const std::vector<Channels>& losses) {
+    Channels mixed;
+    for (std::size_t i = 0; i < forms.size(); ++i) {
+      if (losses[i].empty()) continue;
+      const chemistry::ReactionId exchange =
+          forms[i] == own ? no_reaction : add_exchange(own, forms[i]);
+      for (const RatedChannel& loss : losses[i]) {
+        mixed.push_back({{.reaction = loss.channel.reaction, .exchange = exchange},
+                         shares[i] * loss.rate_per_ps});
+      }
+    }
+    return mixed;
+  }
+
+  chemistry::ReactionId add_exchange(SpeciesId from, SpeciesId to) {
+    model_.reactions.push_back({{from, no_species}, {to}, 1});
+    built_.equations.push_back(
+        fmt::format("{} -> {} (lumped)", species_.names()[from], species_.names()[to]));
+    return static_cast<chemistry::ReactionId>(model_.reactions.size() - 1);
+  }
+
+  const std::vector<FirstOrderReaction>& reactions_;
+  const SpeciesList& species_;
+  ChemistryModel& built_;
+  chemistry::Model& model_;
+  std::vector<Channels> channels_;  // of each species
+};
 
 }  // namespace
 
 void add_first_order_channels(const std::vector<FirstOrderReaction>& reactions,
                               const SpeciesList& species, ChemistryModel& built) {
-  chemistry::Model& model = built.physics;
-  std::vector<Channels> channels(model.species.size());
-  for (const FirstOrderReaction& rated : reactions) {
-    const chemistry::Reaction& reaction = model.reactions[rated.id];
-    channels[reaction.reactants[0]].push_back(
-        {{.reaction = rated.id}, rated.rate_per_ps, exchanged_form(rated, reaction, species)});
-  }
-  for (std::size_t a = 0; a < channels.size(); ++a) {
-    model.species[a].channels = append(channels[a], model);
-    for (std::size_t b = a + 1; b < channels.size(); ++b) {
-      lump_if_fast({static_cast<SpeciesId>(a), static_cast<SpeciesId>(b)}, channels, species,
-                   built);
-    }
-  }
+  ChannelBuilder(reactions, species, built).build();
 }
 
 }  // namespace spur

@@ -1,4 +1,4 @@
-// Each species' first-order channels, with fast acid-base equilibria found and lumped.
+// Each species' first-order channels, with fast equilibria found and lumped.
 #pragma once
 
 #include <string>
@@ -14,7 +14,8 @@ struct FirstOrderReaction {
   std::string solute;  // empty for the water itself
 };
 
-/// The model's reactions and end time must be set. Each lumped equilibrium adds two reactions.
+/// The model's reactions and end time must be set. Lumping adds reactions between an equilibrium's
+/// forms.
 void add_first_order_channels(const std::vector<FirstOrderReaction>& reactions,
                               const SpeciesList& species, ChemistryModel& built);
 

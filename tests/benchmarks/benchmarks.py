@@ -1,7 +1,9 @@
 """Measures the figures of docs/performance.md. Usage: benchmarks.py PATH_TO_SPUR [NAME...]"""
 
 import csv
+import itertools
 import json
+import re
 import statistics
 import subprocess
 import sys
@@ -94,7 +96,72 @@ def prechemistry(spur: str) -> None:
         print(f"pre-chemistry, {model}: {profile['events'] / stage_s:.3g} events/s", flush=True)
 
 
-BENCHMARKS: dict[str, Callable[[str], None]] = {"prechemistry": prechemistry, "files": files}
+ONE_CORE = ("--backend=cpu", "--threads=1", "--passes=3")
+
+
+def chemistry(spur: str) -> None:
+    def report(label: str, profile: dict[str, Any]) -> None:
+        stage = profile["tracks"] / profile["stages"]["chemistry"]["median_s"]
+        whole = profile["tracks"] / profile["wall_s"]
+        print(f"{label}: chemistry {stage:,.0f} tracks/s, whole pass {whole:,.0f}", flush=True)
+
+    report("water, GPU", bench(spur, "bench_chemistry.toml", "--backend=cuda"))
+    report(
+        "Fricke, GPU",
+        bench(spur, "fricke.toml", "--backend=cuda", "--set=source.repeat=2000", "--passes=1"),
+    )
+    report(
+        "water, one core", bench(spur, "bench_chemistry.toml", *ONE_CORE, "--set=source.repeat=20")
+    )
+    report("Fricke, one core", bench(spur, "fricke.toml", *ONE_CORE, "--set=source.repeat=2"))
+
+
+def write_long_track(folder: Path, segments: int) -> Path:
+    """Lays standard tracks end to end as one, and writes a deck for it."""
+    tracks: dict[str, list[dict[str, str]]] = {}
+    with (ROOT / "inputs/tracks/electron_1MeV_segment.csv").open() as file:
+        for row in csv.DictReader(file):
+            tracks.setdefault(row["track"], []).append(row)
+    lines = ["track,x_nm,y_nm,z_nm,state,energy_eV"]
+    start_nm = 0.0
+    for rows in itertools.islice(itertools.cycle(tracks.values()), segments):
+        for r in rows:
+            z_nm = start_nm + float(r["z_nm"])
+            lines.append(f"0,{r['x_nm']},{r['y_nm']},{z_nm:.3f},{r['state']},{r['energy_eV']}")
+        start_nm += max(float(row["z_nm"]) for row in rows)
+    (folder / "long.csv").write_text("\n".join(lines) + "\n")
+    deck = folder / "long.toml"
+    deck.write_text('[source]\nevents = "long.csv"\n[chemistry]\n')
+    return deck
+
+
+def long_tracks(spur: str) -> None:
+    """The chemistry's time on one core, and the whole process's peak memory."""
+    for segments in (6, 60, 600):
+        with tempfile.TemporaryDirectory() as folder:
+            deck = write_long_track(Path(folder), segments)
+            profile = bench(spur, str(deck), "--backend=cpu", "--threads=1", "--passes=1")
+            run = [spur, "run", str(deck), "--backend=cpu", "--threads=1", "-o", f"{deck}.h5"]
+            with subprocess.Popen(
+                run, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+            ) as child:
+                peak_kB = 0
+                while child.poll() is None:
+                    status = Path(f"/proc/{child.pid}/status").read_text()
+                    peak_kB = max([peak_kB, *map(int, re.findall(r"VmHWM:\s*(\d+)", status))])
+        time_s = profile["stages"]["chemistry"]["median_s"]
+        print(
+            f"one track of {profile['events']:>7,} events: {time_s:.3f} s, {peak_kB / 1024:.0f} MiB",
+            flush=True,
+        )
+
+
+BENCHMARKS: dict[str, Callable[[str], None]] = {
+    "prechemistry": prechemistry,
+    "chemistry": chemistry,
+    "long-tracks": long_tracks,
+    "files": files,
+}
 
 if __name__ == "__main__":
     for name in sys.argv[2:] or BENCHMARKS:

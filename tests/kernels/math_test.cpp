@@ -62,6 +62,23 @@ TEST(Portable, LogIsWithinTwoUlps) {
   EXPECT_EQ(portable::log(1.F), 0);
 }
 
+TEST(Portable, ExpIsWithinTwoUlps) {
+  double worst = 0;
+  long double worst_double = 0;
+  for (int step = -870'000; step < 880'000; ++step) {
+    const float x = 1e-4F * static_cast<float>(step);
+    worst = std::max(worst, ulps(portable::exp(x), std::exp(double{x})));
+    const double y = 8.01 * x;
+    const double value = portable::exp(y);
+    const long double error = std::abs(value - std::exp(static_cast<long double>(y)));
+    worst_double = std::max(worst_double, error / (std::nextafter(value, INFINITY) - value));
+  }
+  EXPECT_LE(worst, 2);
+  EXPECT_LE(worst_double, 2);
+  EXPECT_EQ(portable::exp(0.0), 1);
+  EXPECT_EQ(portable::exp(-100.F), 0);
+}
+
 TEST(Portable, SineAndCosineAreWithinTwoUlps) {
   double worst = 0;
   for (std::uint32_t bits = 0x2f000000; bits < 0x3f800000; bits += 37) {

@@ -1,0 +1,194 @@
+#include <fmt/core.h>
+
+#include <numeric>
+#include <sstream>
+
+#include "tests/support/chemistry.hpp"
+
+namespace spur::test {
+namespace {
+
+constexpr std::array solution_decks{"water", "oxygen", "nitrate", "nitrite", "fricke"};
+
+/// Charge, and hydrogen beyond whole water molecules. Their difference is the redox balance.
+using Balance = std::array<double, 2>;
+
+void add_to(Balance& balance, const ReactionFile& file, const std::string& name, double count) {
+  Composition composition = file.find(name)->composition;
+  balance[0] += count * composition.charge;
+  balance[1] += count * (composition.atoms["H"] - 2 * composition.atoms["O"]);
+}
+
+/// What the track's molecules hold at a time.
+Balance balance_at(const Summary& summary, const ReactionFile& file, std::size_t time) {
+  Balance balance{};
+  for (const std::string& name : summary.yields.species)
+    add_to(balance, file, name, count_of(summary, name, time));
+  return balance;
+}
+
+/// What the reactions took from the solution: a solute, or in a lumped exchange the forms'
+/// difference.
+Balance taken_from_bulk(const Summary& summary, const ReactionFile& file) {
+  Balance balance{};
+  for (const ReactionYield& reaction : summary.reactions) {
+    std::istringstream stream(reaction.equation);
+    const Words words{std::istream_iterator<std::string>(stream), {}};
+    const auto count = static_cast<double>(reaction.count);
+    if (words[2].ends_with("(bulk)"))
+      add_to(balance, file, words[2].substr(0, words[2].size() - 6), count);
+    if (words.back() != "(lumped)") continue;
+    add_to(balance, file, words[2], count);
+    add_to(balance, file, words[0], -count);
+  }
+  return balance;
+}
+
+TEST(ChemistryPipeline, ChargeAndRedoxBalanceExactly) {
+  const ReactionFile file = read_reaction_file(water_text(), "water", false);
+  for (const std::string deck : solution_decks) {
+    const Summary summary =
+        simulate(deck_job(deck, {"source.repeat=1", "chemistry.end_time=100 s"}));
+    const Balance start = balance_at(summary, file, 0);
+    const Balance taken = taken_from_bulk(summary, file);
+    EXPECT_EQ(balance_at(summary, file, last_time(summary)),
+              (Balance{start[0] + taken[0], start[1] + taken[1]}))
+        << deck;
+    EXPECT_LT(std::ranges::max(summary.yields.g), 30) << deck;  // a count below 0 would wrap around
+    for (std::size_t time = 0; deck == "water" && time < summary.yields.time_ps.size(); ++time) {
+      const Balance now = balance_at(summary, file, time);
+      ASSERT_EQ(now[1] - now[0], start[1] - start[0]);
+    }
+  }
+}
+
+TEST(ChemistryPipeline, PureWaterHasFifteenSpeciesAndSeventyTwoReactions) {
+  const Job job = deck_job("water");
+  EXPECT_EQ(job.species.names().size(), 15);
+  EXPECT_EQ(job.chemistry.value().equations.size(), 72);
+  EXPECT_EQ(std::ranges::count(job.chemistry.value().equations, "O3- -> O- + O2"), 1);
+  EXPECT_EQ(job.chemistry.value().physics.times_ps.at(15), 1000);
+}
+
+TEST(ChemistryPipeline, CountsDependNeitherOnTheGridNorOnTheEnd) {
+  const Summary coarse =
+      simulate(deck_job("water", {"source.repeat=2", "chemistry.points_per_decade=1"}));
+  const Summary fine =
+      simulate(deck_job("water", {"source.repeat=2", "chemistry.points_per_decade=7"}));
+  const Summary longer = simulate(deck_job(
+      "water", {"source.repeat=2", "chemistry.points_per_decade=1", "chemistry.end_time=3 us"}));
+  EXPECT_EQ(fine.digest, coarse.digest);
+  EXPECT_EQ(longer.yields.time_ps, (std::vector{1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 3e6}));
+  for (const std::string& name : coarse.yields.species) {
+    for (std::size_t decade = 0; decade <= 6; ++decade) {
+      EXPECT_EQ(yield_of(fine, name, 7 * decade), yield_of(coarse, name, decade));
+      EXPECT_EQ(yield_of(longer, name, decade), yield_of(coarse, name, decade));
+    }
+  }
+}
+
+TEST(ChemistryPipeline, ThreadsAndBatchesChangeNothing) {
+  const Job job = deck_job("oxygen", {"source.repeat=2"});
+  EXPECT_EQ(
+      to_json_text(simulate(job, {.backend = BackendChoice::cpu, .threads = 3, .batch_events = 1})),
+      to_json_text(
+          simulate(job, {.backend = BackendChoice::cpu, .threads = 1, .batch_events = 100'000})));
+}
+
+TEST(ChemistryPipeline, StoredSpeciesRunAgainToTheSameDigests) {
+  const Job job = deck_job("water", {"source.repeat=1", "output.species=true"});
+  std::string csv = "track,x_nm,y_nm,z_nm,species\n";
+  const Summary direct = simulate(job, on_cpu(), [&](const BatchResult& batch) {
+    const SpeciesBatch& rows = batch.species;
+    for (std::size_t h = 0; h + 1 < rows.first.size(); ++h) {
+      for (std::size_t i = rows.first[h]; i < rows.first[h + 1]; ++i) {
+        csv += fmt::format("{},{},{},{},{}\n", batch.histories.first + h, rows.x_nm[i],
+                           rows.y_nm[i], rows.z_nm[i], job.species.names()[rows.species[i]]);
+      }
+    }
+  });
+  const ScratchFolder folder;
+  folder.write("species.csv", csv);
+  fs::copy_file(job.deck.source.deposited.value(), folder.path() / "deposited.csv");
+  folder.write("deck.toml",
+               "[source]\nspecies = 'species.csv'\ndeposited = 'deposited.csv'\n[chemistry]\n");
+  const Outcome run = run_spur(folder, {"run", "deck.toml"});
+  EXPECT_TRUE(mentions(run.out, {direct.digest, "1 us", "OH + OH -> H2O2"}));
+  EXPECT_EQ(run_spur(folder, {"summary", "deck.h5"}).out, run.out);
+  EXPECT_TRUE(mentions(run_spur(folder, {"summary", "deck.h5", "--unit", "umol/J"}).out,
+                       {"umol/J", fmt::format("{:.4f}", 0.1036427 * yield_of(direct, "OH"))}));
+}
+
+/// Each molecule splits in four, twice: far more products than an arena has room for at first.
+Job splitting_job() {
+  Words rows(500);
+  for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = fmt::format("{},0,0,A16", i);
+  return molecules_job(
+      rows, {"source.repeat=5"},
+      model_of("A16 = { diffusion = '1 nm2/ns' }\nA4 = { diffusion = '1 nm2/ns' }\n"
+               "A = { diffusion = '1 nm2/ns' }\nA2 = {}",
+               "'A16 -> 4 A4' = { k = '1e12 /s' }\n'A4 -> 4 A' = { k = '1e12 /s' }\n"
+               "'A + A -> A2' = { k = '1e9 /M/s', control = 'diffusion' }"));
+}
+
+TEST(ChemistryPipeline, NoProductIsLostForLackOfRoom) {
+  const Job job = splitting_job();
+  const Summary summary = simulate(job);
+  EXPECT_EQ(count_of(summary, "A", 30) + 2 * count_of(summary, "A2", 30), 5 * 500 * 16);
+  EXPECT_GT(count_of(summary, "A2", 30), 1000);
+  EXPECT_EQ(simulate(job, {.backend = BackendChoice::cpu, .batch_events = 100'000}).digest,
+            summary.digest);
+}
+
+TEST(ChemistryPipeline, EndlessReactionsAreNamed) {
+  const auto failure = [](const std::string& reactions) -> std::string {
+    const std::string species =
+        "A = { diffusion = '1 nm2/ns' }\nB = { formula = 'A', diffusion = '1 nm2/ns' }\n"
+        "W = { formula = 'H2O', diffusion = '1 nm2/ns' }\nP = { formula = 'H2O' }";
+    try {
+      simulate(molecules_job({"0,0,0,A", "0,0,0,W"}, {"chemistry.end_time=1 s"},
+                             model_of(species, reactions)));
+    } catch (const std::runtime_error& error) {
+      return error.what();
+    }
+    return "no error";
+  };
+  EXPECT_TRUE(mentions(failure("'A -> B + P' = { k = '1e9 /s' }\n'B -> A' = { k = '1e9 /s' }"),
+                       {"fast cycle"}));
+  EXPECT_TRUE(mentions(failure("'W -> 2 W' = { k = '1e9 /s' }"), {"branching"}));
+}
+
+TEST(ChemistryPipeline, ATrackPastTheLimitIsRefusedBeforeAnyWork) {
+  EXPECT_TRUE(
+      mentions(input_error_of([] { molecules_job(Words(max_reacting_rows + 1, "0,0,0,H"), {}); }),
+               {"track 0 has 2000001 rows", "limit is 2000000"}));
+}
+
+void expect_same_on_gpu(const Job& job) {
+  const std::string expected = to_json_text(simulate(job, on_cpu()));
+  EXPECT_EQ(to_json_text(simulate(job, on_gpu())), expected);
+  EXPECT_EQ(to_json_text(simulate(
+                job, {.backend = BackendChoice::cuda, .streams = 1, .batch_events = 9000})),
+            expected);
+}
+
+TEST(GpuChemistry, EqualsTheCpuInEverySolution) {
+  SKIP_WITHOUT_GPU();
+  for (const char* deck : solution_decks) expect_same_on_gpu(deck_job(deck, {"source.repeat=4"}));
+  expect_same_on_gpu(
+      deck_job("water", {"source.repeat=2", "chemistry.end_time=100 s", "chemistry.spin=true"}));
+}
+
+TEST(GpuChemistry, EqualsTheCpuOnOddTracks) {
+  SKIP_WITHOUT_GPU();
+  expect_same_on_gpu(splitting_job());
+  expect_same_on_gpu(molecules_job({"0,0,0,OH", "0,0,1,e_aq"}, {"source.repeat=5000"}));
+  expect_same_on_gpu(molecules_job(Words(300, "1e8,1e8,1e8,e_aq"), {"source.repeat=3"}));
+  const ScratchFolder folder;  // some histories of this have no molecules at all
+  expect_same_on_gpu(
+      job_for(folder.write("e.csv", "track,x_nm,y_nm,z_nm,state,energy_eV\n0,0,0,0,exc_a1b1,8\n"),
+              {"source.repeat=300", "chemistry.end_time=1 ns"}));
+}
+
+}  // namespace
+}  // namespace spur::test

@@ -1,0 +1,94 @@
+#include "tests/support/chemistry.hpp"
+
+namespace spur::test {
+namespace {
+
+std::string error_with(const Words& settings, const std::string& model = "",
+                       const Words& rows = {"0,0,0,OH"}) {
+  return input_error_of([&] { molecules_job(rows, settings, model); });
+}
+
+/// The error after one edit of the water model.
+std::string error_after(std::string_view from, std::string_view to) {
+  return error_with({}, replaced(water_text(), from, to));
+}
+
+TEST(ReactionFile, ChargeAndAtomsMustBalance) {
+  const std::string text = water_text();
+  const auto line = 1 + std::ranges::count(text.substr(0, text.find("\"e_aq + OH -> OH-\"")), '\n');
+  EXPECT_TRUE(mentions(error_after("e_aq + OH -> OH-", "e_aq + OH -> OH"),
+                       {"model.toml:" + std::to_string(line), "e_aq + OH -> OH", "charge"}));
+  EXPECT_TRUE(mentions(error_after("OH + OH -> H2O2", "OH + OH -> HO2"), {"atoms", "-1 H"}));
+  EXPECT_TRUE(mentions(error_after("O3- -> O- + O2", "O3- -> H3O+ + O2-"), {"charge"}));
+}
+
+TEST(ReactionFile, ARateMustFitItsControl) {
+  EXPECT_TRUE(mentions(error_after("5.5e9 /M/s", "1.1e10 /M/s"),
+                       {"OH + OH", "1.5 times the diffusion limit"}));
+  EXPECT_TRUE(
+      mentions(error_after("1.13e11 /M/s", "1e10 /M/s"), {"H3O+ + OH-", "no encounter radius"}));
+  EXPECT_TRUE(mentions(error_after("5.5e9 /M/s", "5.5e9 /s"), {"wrong unit", "/M/s"}));
+  EXPECT_TRUE(mentions(error_after("5.5e9 /M/s\", control = \"partial\"", "5.5e9 /M/s\""),
+                       {"OH + OH", "control"}));
+}
+
+TEST(ReactionFile, ErrorsNameTheCause) {
+  EXPECT_TRUE(mentions(error_after("OH + OH -> H2O2", "OH + Oh -> H2O2"),
+                       {"'Oh' is not in [species]", "'OH'"}));
+  EXPECT_TRUE(mentions(error_after("OH + OH -> H2O2", "OH+OH -> H2O2"), {"'OH+OH' is not in"}));
+  EXPECT_TRUE(mentions(error_after("OH + OH -> H2O2", "OH OH -> H2O2"), {"out of place"}));
+  EXPECT_TRUE(mentions(error_after("OH + OH -> H2O2", "OH + OH <-> H2O2"), {"one arrow"}));
+  EXPECT_TRUE(mentions(error_after("OH + OH -> H2O2", "3 OH -> H2O2 + OH"), {"3 reactants"}));
+  EXPECT_TRUE(
+      mentions(error_after("identical_reactants", "# "), {"identical_reactants", "-2k[A]^2"}));
+  EXPECT_TRUE(mentions(error_after(", radius = \"0.22 nm\"", ""), {"'OH' has no radius"}));
+  EXPECT_TRUE(mentions(
+      error_with({}, water_text() + "'2 OH -> O + H2O' = { k = '1 /M/s', control = 'partial' }"),
+      {"same reactants"}));
+}
+
+TEST(ReactionFile, AUserAddsASoluteWithItsReaction) {
+  const std::string model = replaced(water_text(), "[reactions]",
+                                     "methanol = { formula = 'CH3OH' }\nCH2OH = {}\n[reactions]") +
+                            "'OH + methanol \u2192 CH2OH + H2O' = { k = '9.7e8 M^-1 s^-1' }";
+  const Summary summary =
+      simulate(molecules_job({"0,0,0,OH"}, {"chemistry.solutes.methanol=1 M"}, model));
+  EXPECT_EQ(yield_of(summary, "CH2OH", last_time(summary)), 1);
+  EXPECT_EQ(count_of(summary, "OH + methanol(bulk) -> CH2OH"), 1);
+}
+
+TEST(Solutes, MustBeKnownUsedAndInAUnitOfConcentration) {
+  EXPECT_TRUE(mentions(error_with({"chemistry.solutes.o2=1 mM"}),
+                       {"unknown solute 'o2'", "Did you mean 'O2'"}));
+  EXPECT_TRUE(mentions(error_with({"chemistry.solutes.NO2=1 mM"}), {"no reaction uses 'NO2'"}));
+  EXPECT_TRUE(
+      mentions(error_with({"chemistry.solutes.SO4-=1 mM"}), {"SO4-", "no reaction uses it"}));
+  EXPECT_TRUE(mentions(error_with({"chemistry.solutes.OH-=1 mM"}), {"chemistry.pH"}));
+  EXPECT_TRUE(mentions(error_with({"chemistry.solutes.O2=1 MM"}), {"wrong unit", "mM"}));
+  EXPECT_TRUE(mentions(error_with({"chemistry.solutes.O2=0.25"}), {"no unit"}));
+  EXPECT_TRUE(mentions(error_with({"chemistry.end_time=1 ps"}), {"not after the start"}));
+}
+
+TEST(SpeciesCsv, NeedsKnownNamesAndDeposits) {
+  EXPECT_EQ(yield_of(simulate(molecules_job({"0,0,0,h3o+", "9,0,0,Fe3+"}, {})), "H3O+"), 1);
+  EXPECT_TRUE(mentions(error_with({}, "", {"0,0,0,OH", "0,0,0,eaq"}),
+                       {"species.csv:3", "Did you mean 'e_aq'"}));
+  EXPECT_TRUE(mentions(error_with({"prechemistry.model=gmicromc"}), {"no events"}));
+  const ScratchFolder folder;
+  EXPECT_TRUE(mentions(input_error_of([&] {
+                         read_deck(folder.write("d.toml", "[source]\nspecies = 'd.toml'"), {});
+                       }),
+                       {"d.toml:2", "deposited"}));
+}
+
+TEST(ChemistryDeck, ItsPrintedFormReadsBackTheSame) {
+  const Job job = deck_job("fricke", {"chemistry.end_time=1.1 \u00b5s"});
+  const std::string text = to_toml(job.deck);
+  EXPECT_TRUE(
+      mentions(text, {"end_time = \"1.1 us\"", "\"O2\" = \"250 uM\"", "pH = 0.4", "spin = false"}));
+  const ScratchFolder folder;
+  EXPECT_EQ(to_toml(read_deck(folder.write("deck.toml", text), {})), text);
+}
+
+}  // namespace
+}  // namespace spur::test

@@ -1,0 +1,53 @@
+// Chemistry jobs on a few molecules.
+#pragma once
+
+#include <algorithm>
+#include <string>
+
+#include "sim/models/built_in.hpp"
+#include "tests/support/runs.hpp"
+
+namespace spur::test {
+
+inline std::string water_text() { return std::string(built_in_model_text("chemistry", "water")); }
+
+/// A model with the given [species] and [reactions] entries.
+inline std::string model_of(const std::string& species, const std::string& reactions) {
+  const std::string water = water_text();
+  return water.substr(0, water.find("[species]")) + "[species]\n" + species + "\n[reactions]\n" +
+         reactions + "\n";
+}
+
+/// One track of rows "x,y,z,species", which deposits 100 eV: so G is the mean count.
+inline Job molecules_job(const Words& rows, Words settings, const std::string& model = "") {
+  const ScratchFolder folder;
+  std::string csv = "track,x_nm,y_nm,z_nm,species\n";
+  for (const std::string& row : rows) csv += "0," + row + "\n";
+  folder.write("species.csv", csv);
+  folder.write("deposited.csv", "track,deposited_eV\n0,100\n");
+  if (!model.empty())
+    settings.push_back("chemistry.model=" + folder.write("model.toml", model).string());
+  const fs::path deck = folder.write(
+      "deck.toml", "[source]\nspecies = 'species.csv'\ndeposited = 'deposited.csv'\n[chemistry]\n");
+  return load_job(read_deck(deck, settings), ignore_notes);
+}
+
+inline std::size_t last_time(const Summary& summary) { return summary.yields.time_ps.size() - 1; }
+
+/// Over all histories.
+inline double count_of(const Summary& summary, const std::string& species, std::size_t time) {
+  return std::round(yield_of(summary, species, time) * summary.deposited_eV / 100);
+}
+
+inline double count_of(const Summary& summary, const std::string& equation) {
+  const auto found = std::ranges::find(summary.reactions, equation, &ReactionYield::equation);
+  if (found == summary.reactions.end()) throw std::out_of_range("no reaction " + equation);
+  return static_cast<double>(found->count);
+}
+
+inline Job deck_job(const std::string& name, const Words& settings = {}) {
+  return load_job(read_deck(project_file("inputs/decks/" + name + ".toml"), settings),
+                  ignore_notes);
+}
+
+}  // namespace spur::test
