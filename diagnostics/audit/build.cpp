@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <build_settings.hpp>
 
-#include "diagnostics/audit/fatbin.hpp"
 #include "diagnostics/gpu/gpu.hpp"
 
 namespace spur::diagnostics {
@@ -22,7 +21,7 @@ void add_embedded_code(UnitBuild& unit, const std::vector<DeviceImage>& images) 
 
 }  // namespace
 
-Build audit_build(const std::optional<Device>& device) {
+Build audit_build(const std::optional<Device>& device, const std::vector<DeviceImage>& images) {
   Build build;
   build.type = SPUR_BUILD_TYPE;
   build.host_compiler = SPUR_HOST_COMPILER;
@@ -36,9 +35,6 @@ Build audit_build(const std::optional<Device>& device) {
 #endif
   build.cuda_toolkit = cuda_toolkit_version();
   build.units = describe_units(device);
-  if (build.units.empty()) return build;
-
-  const std::vector<DeviceImage> images = read_device_images(read_own_fatbin());
   constexpr std::string_view source_folder = SPUR_SOURCE_FOLDER "/";
   for (UnitBuild& unit : build.units) {
     add_embedded_code(unit, images);

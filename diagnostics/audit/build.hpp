@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "diagnostics/audit/fatbin.hpp"
 #include "kernels/runtime/devices.hpp"
 
 namespace spur::diagnostics {
@@ -28,7 +29,7 @@ struct Build {
 };
 
 /// Only with a device can each unit's arithmetic be tried out. Leaves version and commit empty.
-Build audit_build(const std::optional<Device>& device);
+Build audit_build(const std::optional<Device>& device, const std::vector<DeviceImage>& images);
 
 /// A cubin runs on its own major version, from its own minor one up.
 bool has_sass_for(const UnitBuild& unit, int architecture);

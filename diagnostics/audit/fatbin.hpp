@@ -20,4 +20,8 @@ std::string read_own_fatbin();
 /// NVIDIA does not document this layout. Anything unexpected gives no images at all.
 std::vector<DeviceImage> read_device_images(std::string_view fatbin);
 
+inline std::vector<DeviceImage> own_device_images() {
+  return read_device_images(read_own_fatbin());
+}
+
 }  // namespace spur::diagnostics

@@ -45,7 +45,10 @@ Machine identify_machine(const std::optional<Device>& device);
 /// With it. The device must be open in this process, which is not counted among the others.
 Machine inspect_machine(const std::optional<Device>& device);
 
-/// Loads NVML at run time; without it, nothing is known.
+/// Loads and starts NVML, which takes tens of milliseconds the first time. False if there is none.
+bool start_nvml();
+
+/// Starts NVML if need be; without it, nothing is known.
 CardState read_card_state(const std::string& pci_bus_id);
 
 /// In words, those of NVML's reasons that slow down a busy card; empty if there is none.

@@ -8,6 +8,7 @@
 namespace spur::diagnostics {
 namespace {
 
+constexpr const char* nvml_file = "libnvidia-ml.so.1";
 constexpr int multiprocessor_clock = 1;
 constexpr int memory_clock = 2;
 constexpr int die_sensor = 0;
@@ -92,9 +93,11 @@ CardState query_all(const NvmlCard& card) {
 
 }  // namespace
 
+bool start_nvml() { return SharedLibrary(nvml_file).call("nvmlInit_v2"); }
+
 CardState read_card_state(const std::string& pci_bus_id) {
-  const SharedLibrary nvml("libnvidia-ml.so.1");
-  if (!nvml.call("nvmlInit_v2")) return {};
+  if (!start_nvml()) return {};
+  const SharedLibrary nvml(nvml_file);
   CardState state;
   void* handle = nullptr;  // by bus, because NVML need not number the cards as CUDA does
   if (nvml.call("nvmlDeviceGetHandleByPciBusId_v2", pci_bus_id.c_str(), &handle)) {
@@ -104,7 +107,6 @@ CardState read_card_state(const std::string& pci_bus_id) {
   if (nvml.call("nvmlSystemGetDriverVersion", driver.data(), unsigned{driver.size()})) {
     state.driver = driver.data();
   }
-  nvml.call("nvmlShutdown");
   return state;
 }
 

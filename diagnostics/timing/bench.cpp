@@ -99,10 +99,9 @@ void record_passes(const Passes& passes, Profile& profile) {
 /// The very first call of each operation, which was in the cold pass.
 void record_first_calls(const Ledger& cold, Profile& profile) {
   for (const Ledger::Account& account : cold.accounts()) {
-    for (auto* list : {&profile.kernels, &profile.host_calls}) {
-      const auto found = std::ranges::find(*list, account.first.name, &Operation::name);
-      if (found != list->end()) found->first_s = account.times.times().first_s;
-    }
+    auto& list = account.first.kind == SpanKind::host_call ? profile.host_calls : profile.kernels;
+    const auto found = std::ranges::find(list, account.first.name, &Operation::name);
+    if (found != list.end()) found->first_s = account.times.times().first_s;
   }
 }
 

@@ -11,7 +11,7 @@ ExitStatus examine(const Arguments& arguments, const Console& console) {
   using diagnostics::Finding;
   using diagnostics::Severity;
   const DeviceSearch search = open_device(device_from(arguments));
-  const diagnostics::Build build = audit_own_build(search.device);
+  const diagnostics::Build build = audit_own_build(search.device, diagnostics::own_device_images());
   const Finding self_test = run_self_test(search.device);  // first, so that the card is awake
   std::vector<Finding> findings =
       assess(build, diagnostics::inspect_machine(search.device), search);

@@ -24,14 +24,23 @@ void add_settings(const Setting& setting, std::map<std::string, std::string>& se
 
 }  // namespace
 
-diagnostics::Build audit_own_build(const std::optional<Device>& device) {
-  diagnostics::Build build = diagnostics::audit_build(device);
+diagnostics::Build audit_own_build(const std::optional<Device>& device,
+                                   const std::vector<diagnostics::DeviceImage>& images) {
+  diagnostics::Build build = diagnostics::audit_build(device, images);
   build.version = program_version();
   build.commit = program_commit();
   return build;
 }
 
-diagnostics::Profile start_profile(const Backend& backend) {
+HeadStart begin_head_start(const ExecutionOptions& options) {
+  return std::async(
+      options.backend == BackendChoice::cpu ? std::launch::deferred : std::launch::async, [] {
+        return diagnostics::start_nvml() ? diagnostics::own_device_images()
+                                         : std::vector<diagnostics::DeviceImage>();
+      });
+}
+
+diagnostics::Profile start_profile(const Backend& backend, HeadStart head_start) {
   diagnostics::Profile profile;
   const std::optional<Device> device = backend.first_device();
   for (const Device& opened : backend.devices) {
@@ -40,7 +49,10 @@ diagnostics::Profile start_profile(const Backend& backend) {
   }
   if (device) profile.cold_start.first_launch_s = diagnostics::time_first_launch(*device);
   const double start_s = now_s();
-  profile.build = audit_own_build(device);
+  std::vector<diagnostics::DeviceImage> images;  // of no account to a run on the CPU
+  if (device) images = head_start.get();
+  if (device && images.empty()) images = diagnostics::own_device_images();
+  profile.build = audit_own_build(device, images);
   profile.machine = diagnostics::identify_machine(device);
   profile.recording_s = now_s() - start_s;
   profile.execution = {{"lanes", backend.lanes},

@@ -1,6 +1,8 @@
 // What the diagnostics need to know of a job and its back end.
 #pragma once
 
+#include <future>
+
 #include "diagnostics/timing/profile.hpp"
 #include "sim/pipeline/backend.hpp"
 #include "sim/results/summary.hpp"
@@ -8,10 +10,15 @@
 namespace spur {
 
 /// This program's build, with its version.
-diagnostics::Build audit_own_build(const std::optional<Device>& device);
+diagnostics::Build audit_own_build(const std::optional<Device>& device,
+                                   const std::vector<diagnostics::DeviceImage>& images);
+
+/// The slow parts of a profile, done while the card's context is created. Nothing, without NVML.
+using HeadStart = std::future<std::vector<diagnostics::DeviceImage>>;
+HeadStart begin_head_start(const ExecutionOptions& options);
 
 /// A profile with the build, the machine and the cold start. Call it before any other launch.
-diagnostics::Profile start_profile(const Backend& backend);
+diagnostics::Profile start_profile(const Backend& backend, HeadStart head_start);
 
 /// Adds what was computed, by which two profiles are known to be of the same work.
 void record_work(const Job& job, const Summary& summary, diagnostics::Profile& profile);

@@ -40,7 +40,7 @@ Summary run_job(const Job& job, const Backend& backend, diagnostics::Profile pro
                 PendingFile& result, double started_s) try {
   ResultWriter writer(result.temporary(), job.species.names(), job.deck.output.events,
                       job.deck.output.species);
-  // NVML is slow to start, so the card's state is read while the batches run.
+  // The card's state takes milliseconds to read, which is done while the batches run.
   auto machine =
       std::async(std::launch::async, diagnostics::inspect_machine, backend.first_device());
   Totals totals(job);

@@ -88,7 +88,7 @@ TEST(Findings, ARunIsWarnedInOneLine) {
 }
 
 TEST(Fatbin, ListsThisProgramsOwnUnits) {
-  const Build build = audit_build(std::nullopt);
+  const Build build = audit_build(std::nullopt, own_device_images());
   if (!build.cuda_toolkit) GTEST_SKIP() << "built without CUDA";
   const auto stage =
       std::ranges::find(build.units, "kernels/prechemistry/cuda_stage.cu", &UnitBuild::file);
