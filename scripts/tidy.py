@@ -18,7 +18,7 @@ BUILD = ROOT / "build"
 
 def shared_flags(words: list[str]) -> list[str]:
     """The include paths and definitions of a compiler's command line."""
-    flags = ["-std=c++20", "-Wno-deprecated-declarations"]  # GCC 12's own headers have some
+    flags = ["-std=c++20", "-Wno-deprecated-declarations"]  # in GCC 12's own headers
     for previous, word in zip(["", *words], words, strict=False):
         if previous == "-isystem" or word.startswith(("-I", "-D", "-isystem", "-fopenmp")):
             flags.append(word.replace("-isystem=", "-isystem"))

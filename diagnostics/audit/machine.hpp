@@ -45,8 +45,9 @@ Machine identify_machine(const std::optional<Device>& device);
 /// With it. The device must be open in this process, which is not counted among the others.
 Machine inspect_machine(const std::optional<Device>& device);
 
-/// Loads and starts NVML, which takes tens of milliseconds the first time. False if there is none.
-bool start_nvml();
+/// Starts NVML, and its contact with the card of this index, which is slow the first time. False if
+/// there is no NVML.
+bool start_nvml(int likely_index);
 
 /// Starts NVML if need be; without it, nothing is known.
 CardState read_card_state(const std::string& pci_bus_id);

@@ -93,11 +93,19 @@ CardState query_all(const NvmlCard& card) {
 
 }  // namespace
 
-bool start_nvml() { return SharedLibrary(nvml_file).call("nvmlInit_v2"); }
+bool start_nvml(int likely_index) {
+  const SharedLibrary nvml(nvml_file);
+  if (!nvml.call("nvmlInit_v2")) return false;
+  void* handle = nullptr;
+  if (nvml.call("nvmlDeviceGetHandleByIndex_v2", static_cast<unsigned>(likely_index), &handle)) {
+    query_all({nvml, handle});
+  }
+  return true;
+}
 
 CardState read_card_state(const std::string& pci_bus_id) {
-  if (!start_nvml()) return {};
   const SharedLibrary nvml(nvml_file);
+  if (!nvml.call("nvmlInit_v2")) return {};
   CardState state;
   void* handle = nullptr;  // by bus, because NVML need not number the cards as CUDA does
   if (nvml.call("nvmlDeviceGetHandleByPciBusId_v2", pci_bus_id.c_str(), &handle)) {

@@ -1,6 +1,7 @@
 #include "diagnostics/timing/bench.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "diagnostics/gpu/gpu.hpp"
@@ -127,8 +128,24 @@ bool has_settled(std::span<const double> times_s) {
   return longest <= 1.05 * shortest;
 }
 
-void record_run(const TimedPass& pass, Profile& profile) {
+void record_run(const TimedPass& pass, double timed_share, Profile& profile) {
   record_passes({{pass}, pass.ledger}, profile);
+  profile.timed_share = timed_share;
+  const auto scaled_s = [&](double time_s) { return std::min(time_s / timed_share, pass.wall_s); };
+  const auto scaled_count = [&](std::uint64_t count) {
+    return static_cast<std::uint64_t>(std::round(static_cast<double>(count) / timed_share));
+  };
+  profile.kernels_s = scaled_s(profile.kernels_s);
+  profile.transfers_s = scaled_s(profile.transfers_s);
+  for (auto& [name, times] : profile.stages)
+    times = summarise(std::array{scaled_s(times.median_s)});
+  for (auto* list : {&profile.kernels, &profile.host_calls}) {
+    for (Operation& operation : *list) {
+      operation.total_s /= timed_share;
+      operation.calls = scaled_count(operation.calls);
+      operation.items = scaled_count(operation.items);
+    }
+  }
 }
 
 Timeline record_benchmark(const PassRunner& run_pass, std::optional<int> passes, Profile& profile) {

@@ -14,8 +14,9 @@ struct TimedPass {
   Ledger ledger;
 };
 
-/// Sets the profile's times from a single pass.
-void record_run(const TimedPass& pass, Profile& profile);
+/// Sets the profile's times from a single pass. If only a share of it was timed, totals are scaled
+/// up.
+void record_run(const TimedPass& pass, double timed_share, Profile& profile);
 
 /// Does the whole job once, and gives each batch's timeline to the callback.
 using PassRunner = std::function<void(Timing, const std::function<void(const Timeline&)>&)>;

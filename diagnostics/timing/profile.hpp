@@ -58,6 +58,7 @@ struct Profile {
   ColdStart cold_start;
   std::uint64_t warm_up_passes = 0, passes = 1;
   double wall_s = 0, wall_spread_s = 0;  // of one pass, without the cold start
+  double timed_share = 1;  // of a run's work; below 1, the totals that follow are estimates
   std::optional<double> untimed_wall_s, alone_wall_s;
   double kernels_s = 0, transfers_s = 0;  // the union of their intervals; the rest is the host's
   std::map<std::string, Times> stages;    // each the union of its intervals in a pass

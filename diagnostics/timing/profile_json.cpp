@@ -32,7 +32,7 @@ SPUR_JSON_RECORD(Controls, host_s, compute_s, memory_s, transfer_s, launch_s, cl
 SPUR_JSON_RECORD(Profile, origin, digest, stage_digests, settings, counts, build, machine,
                  execution, controls, cold_start, warm_up_passes, passes, wall_s, wall_spread_s,
                  untimed_wall_s, alone_wall_s, kernels_s, transfers_s, stages, kernels, host_calls,
-                 recording_s)
+                 recording_s, timed_share)
 
 nlohmann::json to_json(const Profile& profile) {
   nlohmann::json json = profile;

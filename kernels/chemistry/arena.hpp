@@ -1,7 +1,7 @@
-// Where one history's molecules live, and the two-level tree over them.
+// Where one history's molecules live, and the three-level tree over them.
 //
-// Molecules are sorted along a space-filling curve into chunks of 32 slots, and chunks form groups
-// of 32. Each chunk and group knows the box around its molecules, which prunes searches at any
+// Molecules are sorted along a space-filling curve into chunks of 32 slots; 32 chunks form a group,
+// and 32 groups a region. Each knows the box around its molecules, which prunes searches at any
 // reach, and its earliest event, which makes the tree the event queue as well. A product takes a
 // dead slot nearby, and boxes only grow. Memory is linear: no pair is ever stored.
 #pragma once
@@ -16,6 +16,7 @@ namespace spur::chemistry {
 
 constexpr std::uint32_t chunk_slots = crew_width;
 constexpr std::uint32_t group_chunks = crew_width;
+constexpr std::uint32_t region_groups = crew_width;
 constexpr std::uint32_t filled_chunk_slots = 30;  // the rest is room for products
 constexpr std::uint32_t no_slot = 0xffffffff;
 
@@ -67,14 +68,21 @@ struct alignas(16) Due {
   }
 };
 
+/// One level of the tree.
+struct Nodes {
+  Box* boxes;
+  Due* dues;
+
+  SPUR_HOST_DEVICE Nodes from(std::size_t node) const { return {boxes + node, dues + node}; }
+};
+
 /// The arrays of any number of histories. All start uninitialised.
 struct ArenaArrays {
   Molecule* molecules;
   Life* lives;
   Plan* plans;
   double* event_ps;
-  Box *chunk_boxes, *group_boxes;
-  Due *chunk_dues, *group_dues;
+  Nodes chunks = {}, groups = {}, regions = {};
 };
 
 /// Where a history's chunks start, given the molecules before it: a closed form, so the device
@@ -87,6 +95,23 @@ struct ArenaLayout {
   }
   SPUR_HOST_DEVICE std::size_t first_group(std::size_t history, std::size_t first_row) const {
     return first_chunk(history, first_row) / group_chunks + history;
+  }
+  SPUR_HOST_DEVICE std::size_t first_region(std::size_t history, std::size_t first_row) const {
+    return first_group(history, first_row) / region_groups + history;
+  }
+
+  /// Lays out a batch in memory from `hold_slots(count)`, which returns ArenaArrays with the slots'
+  /// arrays set, and `hold_nodes(count)`.
+  template <class HoldSlots, class HoldNodes>
+  ArenaArrays arrays(std::size_t histories, std::size_t rows, HoldSlots hold_slots,
+                     HoldNodes hold_nodes) const {
+    const std::size_t chunks = first_chunk(histories, rows);
+    const std::size_t groups = first_group(histories, rows);
+    ArenaArrays all = hold_slots(chunks * chunk_slots);
+    all.chunks = hold_nodes(chunks + groups + first_region(histories, rows));
+    all.groups = all.chunks.from(chunks);
+    all.regions = all.groups.from(groups);
+    return all;
   }
 };
 
@@ -101,8 +126,8 @@ struct Arena : ArenaArrays {
     const std::size_t slot = chunk * chunk_slots;
     return {
         {all.molecules + slot, all.lives + slot, all.plans + slot, all.event_ps + slot,
-         all.chunk_boxes + chunk, all.group_boxes + group, all.chunk_dues + chunk,
-         all.group_dues + group},
+         all.chunks.from(chunk), all.groups.from(group),
+         all.regions.from(layout.first_region(history, first[history]))},
         first[history + 1] - first[history],
         static_cast<std::uint32_t>(layout.first_chunk(history + 1, first[history + 1]) - chunk)};
   }
@@ -113,6 +138,10 @@ struct Arena : ArenaArrays {
 
   SPUR_HOST_DEVICE std::uint32_t group_count() const {
     return (chunk_count + group_chunks - 1) / group_chunks;
+  }
+
+  SPUR_HOST_DEVICE std::uint32_t region_count() const {
+    return (group_count() + region_groups - 1) / region_groups;
   }
 
   SPUR_HOST_DEVICE std::uint32_t chunks_in(std::uint32_t group) const {
@@ -128,26 +157,44 @@ struct Arena : ArenaArrays {
       due = Due::earlier(due, {event_ps[slot], slot});
     });
     due = Crew::all(due, Due::earlier);
-    Crew::once([&] { chunk_dues[chunk] = due; });
+    Crew::once([&] { chunks.dues[chunk] = due; });
   }
 
   template <class Crew>
   SPUR_HOST_DEVICE void requeue_group(std::uint32_t group) const {
     const Due due =
-        earliest_of<Crew>(chunk_dues + std::size_t{group} * group_chunks, chunks_in(group));
-    Crew::once([&] { group_dues[group] = due; });
+        earliest_of<Crew>(chunks.dues + std::size_t{group} * group_chunks, chunks_in(group));
+    Crew::once([&] { groups.dues[group] = due; });
+  }
+
+  template <class Crew>
+  SPUR_HOST_DEVICE void requeue_region(std::uint32_t region) const {
+    const std::uint32_t first = region * region_groups;
+    const Due due =
+        earliest_of<Crew>(groups.dues + first, std::min(group_count() - first, +region_groups));
+    Crew::once([&] { regions.dues[region] = due; });
+  }
+
+  template <class Crew>
+  SPUR_HOST_DEVICE void queue_all() const {
+    for (std::uint32_t i = 0; i < chunk_count; ++i) requeue_chunk<Crew>(i);
+    for (std::uint32_t i = 0; i < group_count(); ++i) requeue_group<Crew>(i);
+    for (std::uint32_t i = 0; i < region_count(); ++i) requeue_region<Crew>(i);
   }
 
   /// After a slot's event has changed.
   template <class Crew>
   SPUR_HOST_DEVICE void requeue(std::uint32_t slot) const {
     requeue_chunk<Crew>(slot / chunk_slots);
-    requeue_group<Crew>(slot / chunk_slots / group_chunks);
+    const std::uint32_t group = slot / chunk_slots / group_chunks;
+    requeue_group<Crew>(group);
+    if (region_count() > 1) requeue_region<Crew>(group / region_groups);
   }
 
   template <class Crew>
   SPUR_HOST_DEVICE Due next_event() const {
-    return earliest_of<Crew>(group_dues, group_count());
+    if (region_count() > 1) return earliest_of<Crew>(regions.dues, region_count());
+    return earliest_of<Crew>(groups.dues, group_count());
   }
 
   /// In the chunk of `near_slot` if it has room, or else in the first spare chunk that has; so the
@@ -165,8 +212,9 @@ struct Arena : ArenaArrays {
   }
 
   SPUR_HOST_DEVICE void enclose(std::uint32_t slot, Position position_nm) const {
-    for (Box* box :
-         {&chunk_boxes[slot / chunk_slots], &group_boxes[slot / chunk_slots / group_chunks]}) {
+    const std::uint32_t group = slot / chunk_slots / group_chunks;
+    for (Box* box : {&chunks.boxes[slot / chunk_slots], &groups.boxes[group],
+                     &regions.boxes[group / region_groups]}) {
       *box = Box::around(*box, {position_nm, position_nm});
     }
   }

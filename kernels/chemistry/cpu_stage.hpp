@@ -34,8 +34,8 @@ class CpuStage {
   std::vector<Life> lives_;
   std::vector<Plan> plans_;
   std::vector<double> event_ps_;
-  std::vector<Box> chunk_boxes_, group_boxes_;
-  std::vector<Due> chunk_dues_, group_dues_;
+  std::vector<Box> boxes_;
+  std::vector<Due> dues_;
 };
 
 }  // namespace spur::chemistry

@@ -135,13 +135,13 @@ CudaStage::SortedRows CudaStage::sort_along_curve(Lane& lane, const DeviceSpecie
 }
 
 ArenaArrays CudaStage::hold_arenas(Lane& lane, const DeviceSpeciesView& species) {
-  const std::size_t chunks = layout_.first_chunk(species.history_count, species.species_count);
-  const std::size_t groups = layout_.first_group(species.history_count, species.species_count);
-  const std::size_t slots = chunks * chunk_slots;
-  return {molecules_.hold(lane, slots),    lives_.hold(lane, slots),
-          plans_.hold(lane, slots),        event_ps_.hold(lane, slots),
-          chunk_boxes_.hold(lane, chunks), group_boxes_.hold(lane, groups),
-          chunk_dues_.hold(lane, chunks),  group_dues_.hold(lane, groups)};
+  return layout_.arrays(
+      species.history_count, species.species_count,
+      [&](std::size_t n) {
+        return ArenaArrays{molecules_.hold(lane, n), lives_.hold(lane, n), plans_.hold(lane, n),
+                           event_ps_.hold(lane, n)};
+      },
+      [&](std::size_t n) { return Nodes{boxes_.hold(lane, n), dues_.hold(lane, n)}; });
 }
 
 }  // namespace spur::chemistry

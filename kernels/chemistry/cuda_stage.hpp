@@ -39,8 +39,8 @@ class CudaStage {
   DeviceBuffer<Life> lives_;
   DeviceBuffer<Plan> plans_;
   DeviceBuffer<double> event_ps_;
-  DeviceBuffer<Box> chunk_boxes_, group_boxes_;
-  DeviceBuffer<Due> chunk_dues_, group_dues_;
+  DeviceBuffer<Box> boxes_;
+  DeviceBuffer<Due> dues_;
   DeviceBuffer<std::uint32_t> worst_ending_;
   Download<std::uint32_t> ending_download_;
   DeviceTally tally_;

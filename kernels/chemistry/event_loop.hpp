@@ -30,11 +30,7 @@ class EventLoop {
         next_id_(arena.first_molecules) {}
 
   SPUR_HOST_DEVICE Ending run() {
-    for (std::uint32_t chunk = 0; chunk < arena_.chunk_count; ++chunk)
-      arena_.requeue_chunk<Crew>(chunk);
-    for (std::uint32_t group = 0; group < arena_.group_count(); ++group)
-      arena_.requeue_group<Crew>(group);
-
+    arena_.queue_all<Crew>();
     while (true) {
       const Due due = arena_.next_event<Crew>();
       if (due.time_ps > model_.end_time_ps) break;

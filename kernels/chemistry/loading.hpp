@@ -46,6 +46,8 @@ template <class Crew>
 SPUR_HOST_DEVICE void fill_arena(const ModelView& model, const Arena& arena, RandomKey key,
                                  const SpeciesView& rows, const std::uint32_t* sorted_rows) {
   Box group_box;
+  Box region_box;
+  constexpr std::uint32_t region_chunks = region_groups * group_chunks;
   for (std::uint32_t chunk = 0; chunk < arena.chunk_count; ++chunk) {
     Box box;
     Crew::each(chunk_slots, [&](std::uint32_t i) {
@@ -67,9 +69,11 @@ SPUR_HOST_DEVICE void fill_arena(const ModelView& model, const Arena& arena, Ran
     });
     box = Crew::all(box, Box::around);
     group_box = chunk % group_chunks == 0 ? box : Box::around(group_box, box);
+    region_box = chunk % region_chunks == 0 ? box : Box::around(region_box, box);
     Crew::once([&] {
-      arena.chunk_boxes[chunk] = box;
-      arena.group_boxes[chunk / group_chunks] = group_box;
+      arena.regions.boxes[chunk / region_chunks] = region_box;
+      arena.chunks.boxes[chunk] = box;
+      arena.groups.boxes[chunk / group_chunks] = group_box;
     });
   }
 }

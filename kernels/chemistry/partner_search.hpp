@@ -91,9 +91,11 @@ class PartnerSearch {
       search_group(group, own_chunk, end_chunk);
       for (; groups == 0; next_groups += crew_width) {
         if (next_groups >= end_group) return;
+        const Box& region = arena_.regions.boxes[next_groups / region_groups];
+        if (!region.is_within(reach_nm_, owner_.position_nm)) continue;
         groups = Crew::mask(std::min(end_group - next_groups, +crew_width), [&](std::uint32_t i) {
           return next_groups + i != own_group &&
-                 arena_.group_boxes[next_groups + i].is_within(reach_nm_, owner_.position_nm);
+                 arena_.groups.boxes[next_groups + i].is_within(reach_nm_, owner_.position_nm);
         });
       }
       group = next_groups - crew_width + lowest_bit(groups);
@@ -105,7 +107,7 @@ class PartnerSearch {
                                      std::uint32_t end_chunk) {
     const std::uint32_t first = group * group_chunks;
     const auto in_reach = [&](std::uint32_t i) {
-      return arena_.chunk_boxes[first + i].is_within(reach_nm_, owner_.position_nm);
+      return arena_.chunks.boxes[first + i].is_within(reach_nm_, owner_.position_nm);
     };
     const std::uint32_t count = std::min(end_chunk - first, +group_chunks);
     std::uint32_t chunks = Crew::mask(count, in_reach);

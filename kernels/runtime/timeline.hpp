@@ -40,7 +40,8 @@ struct Span {
 using Timeline = std::vector<Span>;
 
 enum class Timing : std::uint8_t {
-  overlapped,  // as a run has it
+  overlapped,  // as the work runs
+  sampled,     // the same, but of batches that are very short, only some
   alone,       // one kernel at a time, with launch delays kept out of their times
   off,         // to measure what timing costs
 };

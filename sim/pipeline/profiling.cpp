@@ -33,10 +33,11 @@ diagnostics::Build audit_own_build(const std::optional<Device>& device,
 }
 
 HeadStart begin_head_start(const ExecutionOptions& options) {
+  const int index = options.devices.empty() ? 0 : options.devices.front();
   return std::async(
-      options.backend == BackendChoice::cpu ? std::launch::deferred : std::launch::async, [] {
-        return diagnostics::start_nvml() ? diagnostics::own_device_images()
-                                         : std::vector<diagnostics::DeviceImage>();
+      options.backend == BackendChoice::cpu ? std::launch::deferred : std::launch::async, [index] {
+        return diagnostics::start_nvml(index) ? diagnostics::own_device_images()
+                                              : std::vector<diagnostics::DeviceImage>();
       });
 }
 

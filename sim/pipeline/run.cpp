@@ -45,17 +45,22 @@ Summary run_job(const Job& job, const Backend& backend, diagnostics::Profile pro
       std::async(std::launch::async, diagnostics::inspect_machine, backend.first_device());
   Totals totals(job);
   diagnostics::TimedPass pass;
-  process_batches({job, backend.batch_events}, make_engines(job, backend),
-                  [&](const BatchResult& batch) {
-                    totals.add(batch);
-                    pass.ledger.add(batch.timeline);
-                    store_rows(job, batch, writer);
-                  });
+  std::uint64_t timed_histories = 0;
+  process_batches(
+      {job, backend.batch_events}, make_engines(job, backend),
+      [&](const BatchResult& batch) {
+        totals.add(batch);
+        pass.ledger.add(batch.timeline);
+        if (!batch.timeline.empty()) timed_histories += batch.histories.end - batch.histories.first;
+        store_rows(job, batch, writer);
+      },
+      backend.is_cuda() ? Timing::sampled : Timing::overlapped);
   pass.wall_s = now_s() - started_s - profile.start_up_s();
 
   Summary summary = totals.summary();
   const double recording_start_s = now_s();
-  record_run(pass, profile);
+  record_run(pass, static_cast<double>(timed_histories) / static_cast<double>(job.history_count()),
+             profile);
   record_work(job, summary, profile);
   profile.machine = machine.get();
   profile.recording_s = profile.recording_s.value_or(0) + now_s() - recording_start_s;

@@ -11,6 +11,13 @@
 namespace spur {
 namespace {
 
+/// Timing a batch on a GPU costs about 0.1 ms. Short ones are timed in bursts, which keep the
+/// lanes' overlap in view.
+Timing sample(std::uint64_t batch, double last_batch_s) {
+  const bool is_timed = batch < 32 || batch % 256 < 16 || last_batch_s > 0.01;
+  return is_timed ? Timing::overlapped : Timing::off;
+}
+
 class Schedule {
  public:
   Schedule(BatchPlanner planner, std::size_t lanes, const BatchSink& sink)
@@ -18,8 +25,13 @@ class Schedule {
 
   void work(Engine& engine, int lane, Timing timing) {
     try {
+      double last_batch_s = 0;
       while (const auto ticket = take()) {
-        BatchResult result = engine.process(ticket->second, timing);
+        const double start_s = now_s();
+        BatchResult result = engine.process(
+            ticket->second,
+            timing == Timing::sampled ? sample(ticket->first, last_batch_s) : timing);
+        last_batch_s = now_s() - start_s;
         for (Span& span : result.timeline) span.lane = lane;
         deliver(ticket->first, std::move(result));
       }

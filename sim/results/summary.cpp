@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <span>
 
 #include "sim/text/input_error.hpp"
 #include "sim/text/quantity.hpp"
@@ -14,7 +15,7 @@ namespace {
 
 constexpr double umol_per_J_in_g = 0.10364270;  // 1e6 / (100 eV times Avogadro's number)
 constexpr std::size_t reactions_shown = 8;
-constexpr std::size_t species_in_a_block = 6;
+constexpr std::size_t most_columns = 7;
 
 double scale_of(YieldUnit unit) { return unit == YieldUnit::umol_per_J ? umol_per_J_in_g : 1; }
 
@@ -56,26 +57,28 @@ std::vector<std::size_t> times_to_show(const Yields& yields) {
   return times;
 }
 
-/// Times run down, and species across in blocks. Those that would only print as 0 are left out.
+/// Species run down, and times across in blocks. Species that would only print as 0 are left out.
 std::string yield_tables(const Yields& yields, YieldUnit unit) {
   const std::vector<std::size_t> times = times_to_show(yields);
-  std::vector<std::size_t> kinds;
-  for (std::size_t kind = 0; kind < yields.species.size(); ++kind) {
-    const auto shows = [&](std::size_t time) { return yields.g[yields.cell(time, kind)] >= 5e-4; };
-    if (std::ranges::any_of(times, shows)) kinds.push_back(kind);
-  }
+  const std::size_t blocks = (times.size() + most_columns - 1) / most_columns;
+  const std::size_t columns = (times.size() + blocks - 1) / blocks;
   std::string text;
-  for (std::size_t first = 0; first < kinds.size(); first += species_in_a_block) {
-    diagnostics::TextTable table{{"time"}};
-    for (const std::size_t time : times) table.push_back({time_label(yields.time_ps[time])});
-    for (std::size_t i = first; i < std::min(first + species_in_a_block, kinds.size()); ++i) {
-      table[0].push_back(yields.species[kinds[i]]);
-      for (std::size_t row = 0; row < times.size(); ++row) {
-        const std::size_t cell = yields.cell(times[row], kinds[i]);
-        table[row + 1].push_back(with_error(yields.g[cell], yields.g_stderr[cell], unit));
+  for (std::size_t first = 0; first < times.size(); first += columns) {
+    const auto block = std::span(times).subspan(first, std::min(columns, times.size() - first));
+    diagnostics::TextTable table{{""}};
+    for (const std::size_t time : block) table[0].push_back(time_label(yields.time_ps[time]));
+    for (std::size_t kind = 0; kind < yields.species.size(); ++kind) {
+      const auto shows = [&](std::size_t time) {
+        return yields.g[yields.cell(time, kind)] >= 5e-4;
+      };
+      if (std::ranges::none_of(block, shows)) continue;
+      std::vector<std::string>& row = table.emplace_back(1, yields.species[kind]);
+      for (const std::size_t time : block) {
+        const std::size_t cell = yields.cell(time, kind);
+        row.push_back(with_error(yields.g[cell], yields.g_stderr[cell], unit));
       }
     }
-    text += "\n" + diagnostics::lay_out(table, "");
+    text += "\n" + diagnostics::lay_out(table);
   }
   return text;
 }

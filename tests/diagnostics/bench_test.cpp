@@ -33,5 +33,17 @@ TEST(Bench, KeepsTheColdCallApartAndCountsOverlapOnce) {
   EXPECT_EQ(a.items_per_s, 10);
 }
 
+TEST(Bench, ScalesUpARunOfWhichOnlyAShareWasTimed) {
+  TimedPass pass{.wall_s = 10, .ledger = {}};
+  pass.ledger.add({{.kind = SpanKind::stage, .name = "stage", .start_s = 1, .end_s = 3},
+                   {.name = "kernel", .start_s = 1, .end_s = 2, .items = 5}});
+  Profile profile;
+  record_run(pass, 0.25, profile);
+  EXPECT_EQ(profile.stages.at("stage").median_s, 8);
+  EXPECT_EQ(profile.kernels.at(0).total_s, 4);
+  EXPECT_EQ(profile.kernels.at(0).calls, 4);
+  EXPECT_EQ(profile.kernels.at(0).median_s, 1);
+}
+
 }  // namespace
 }  // namespace spur::diagnostics

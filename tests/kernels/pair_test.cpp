@@ -200,9 +200,14 @@ class SearchedArena : public testing::Test {
   std::vector<chemistry::Life> lives{3200};
   std::vector<chemistry::Plan> plans{3200};
   std::vector<double> event_ps = std::vector<double>(3200);
-  std::vector<chemistry::Box> boxes{104};
-  const chemistry::Arena arena{{molecules.data(), lives.data(), plans.data(), event_ps.data(),
-                                boxes.data(), &boxes[100], nullptr, nullptr},
+  std::vector<chemistry::Box> boxes{105};
+  const chemistry::Arena arena{{molecules.data(),
+                                lives.data(),
+                                plans.data(),
+                                event_ps.data(),
+                                {boxes.data(), nullptr},
+                                {&boxes[100], nullptr},
+                                {&boxes[104], nullptr}},
                                count,
                                100};
 };

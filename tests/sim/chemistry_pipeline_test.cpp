@@ -182,6 +182,12 @@ TEST(GpuChemistry, EqualsTheCpuInEverySolution) {
 TEST(GpuChemistry, EqualsTheCpuOnOddTracks) {
   SKIP_WITHOUT_GPU();
   expect_same_on_gpu(splitting_job());
+  Words long_track(70'000);  // several regions
+  for (std::size_t i = 0; i < long_track.size(); ++i) {
+    long_track[i] =
+        fmt::format("{},{},{},{}", i % 5, i % 3, i / 8 * 90, i % 2 == 0 ? "OH" : "e_aq");
+  }
+  expect_same_on_gpu(molecules_job(long_track, {}));
   expect_same_on_gpu(molecules_job({"0,0,0,OH", "0,0,1,e_aq"}, {"source.repeat=5000"}));
   expect_same_on_gpu(molecules_job(Words(300, "1e8,1e8,1e8,e_aq"), {"source.repeat=3"}));
   const ScratchFolder folder;  // some histories of this have no molecules at all
