@@ -7,6 +7,7 @@ project(
 
 set(SPUR_CUDA AUTO CACHE STRING "Build the CUDA back end: AUTO (if nvcc is found), ON or OFF")
 set_property(CACHE SPUR_CUDA PROPERTY STRINGS AUTO ON OFF)
+option(SPUR_MPI "Share runs over MPI ranks, if MPI is found" ON)
 option(SPUR_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SPUR_WARNINGS_AS_ERRORS "Stop the build at any compiler warning" OFF)
 
@@ -25,11 +26,16 @@ include(cmake/Sources.cmake)
 
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
 find_package(fmt 9 REQUIRED)
-find_package(HDF5 1.10.7 REQUIRED COMPONENTS C CXX)
+find_package(HDF5 1.10.7 REQUIRED COMPONENTS C CXX HL)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
+if(SPUR_MPI)
+  find_package(MPI COMPONENTS C)
+else()
+  set(MPI_C_FOUND OFF)
+endif()
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
 add_subdirectory(kernels)

@@ -4,7 +4,8 @@ add_library(spur_options INTERFACE)
 target_include_directories(spur_options INTERFACE ${PROJECT_SOURCE_DIR})
 
 # Neither compiler may fuse a multiply and an add on its own: results would differ between machines.
-set(spur_host_flags -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow)
+# Without errno and traps, which change no value, loops with roots and choices can be vectorised.
+set(spur_host_flags -ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wshadow)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   list(APPEND spur_host_flags -Wno-restrict) # GCC 12 reports overlaps in plain std::string code
 endif()

@@ -1,6 +1,7 @@
 # Adds a folder's source files to a target. A file's name says which builds it belongs to:
 #   *.cu, cuda_*.cpp   only with CUDA
-#   no_cuda_*.cpp      only without
+#   mpi_*.cpp          only with MPI
+#   no_cuda_*.cpp, no_mpi_*.cpp   only without
 # With CMAKE_UNITY_BUILD, a folder's C++ files are compiled as one, which reads the libraries'
 # headers once. Names in their unnamed namespaces must therefore differ.
 function(spur_add_folder target folder)
@@ -9,6 +10,11 @@ function(spur_add_folder target folder)
     list(FILTER sources EXCLUDE REGEX "/no_cuda_[^/]*$")
   else()
     list(FILTER sources EXCLUDE REGEX "/cuda_[^/]*$|\\.cu$")
+  endif()
+  if(MPI_C_FOUND)
+    list(FILTER sources EXCLUDE REGEX "/no_mpi_[^/]*$")
+  else()
+    list(FILTER sources EXCLUDE REGEX "/mpi_[^/]*$")
   endif()
   target_sources(${target} PRIVATE ${sources})
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)

@@ -57,7 +57,7 @@ def units() -> dict[str, list[str]]:
             found[entry["file"]] += cuda_flags(next(w for w in words if w.endswith("nvcc")))
     widest = max((flags for file, flags in found.items() if "spur_sim" in file), key=len)
     for layer in ("kernels", "diagnostics", "sim"):
-        found.update({str(path): widest for path in (ROOT / layer).rglob("no_cuda_*.cpp")})
+        found.update({str(path): widest for path in (ROOT / layer).rglob("no_*.cpp")})
     return found
 
 

@@ -15,15 +15,20 @@ add_custom_target(
 
 add_library(spur_sim STATIC ${generated}/models.cpp ${generated}/version.cpp)
 add_dependencies(spur_sim spur_version)
-foreach(folder IN ITEMS text models deck formats results pipeline cli)
+foreach(folder IN ITEMS text models deck formats results pipeline runs analysis cli)
   spur_add_folder(spur_sim ${folder})
 endforeach()
 target_include_directories(spur_sim SYSTEM PUBLIC ${HDF5_INCLUDE_DIRS})
 target_link_libraries(
   spur_sim
   PUBLIC spur_kernels spur_diagnostics Boost::program_options ${HDF5_CXX_LIBRARIES}
-         ${HDF5_C_LIBRARIES}
+         ${HDF5_C_HL_LIBRARIES} ${HDF5_C_LIBRARIES}
   PRIVATE OpenMP::OpenMP_CXX Threads::Threads tomlplusplus::tomlplusplus)
+
+if(MPI_C_FOUND)
+  target_link_libraries(spur_sim PRIVATE MPI::MPI_C)
+  target_compile_definitions(spur_sim PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+endif()
 
 add_executable(spur main.cpp)
 target_link_libraries(spur PRIVATE spur_sim)

@@ -148,6 +148,29 @@ void record_run(const TimedPass& pass, double timed_share, Profile& profile) {
   }
 }
 
+void add_run(const Profile& part, Profile& whole) {
+  whole.wall_s += part.wall_s;
+  whole.kernels_s += part.kernels_s;
+  whole.transfers_s += part.transfers_s;
+  for (const auto& [name, times] : part.stages) {
+    whole.stages[name] = summarise(std::array{whole.stages[name].median_s + times.median_s});
+  }
+  for (const auto list : {&Profile::kernels, &Profile::host_calls}) {
+    for (const Operation& operation : part.*list) {
+      const auto found = std::ranges::find(whole.*list, operation.name, &Operation::name);
+      if (found == (whole.*list).end()) {
+        (whole.*list).push_back(operation);
+        continue;
+      }
+      found->calls += operation.calls;
+      found->items += operation.items;
+      found->total_s += operation.total_s;
+      found->min_s = std::min(found->min_s, operation.min_s);
+      found->max_s = std::max(found->max_s, operation.max_s);
+    }
+  }
+}
+
 Timeline record_benchmark(const PassRunner& run_pass, std::optional<int> passes, Profile& profile) {
   Passes cold;
   cold.run(run_pass, Timing::overlapped);

@@ -29,4 +29,7 @@ Timeline record_benchmark(const PassRunner& run_pass, std::optional<int> passes,
 /// True once the last three times agree within 5%.
 bool has_settled(std::span<const double> times_s);
 
+/// Adds the times of another part of the same work, as if it had run afterwards.
+void add_run(const Profile& part, Profile& whole);
+
 }  // namespace spur::diagnostics

@@ -19,7 +19,38 @@ SPUR_HOST_DEVICE inline std::uint32_t lowest_bit(std::uint32_t mask) {
 #endif
 }
 
+SPUR_HOST_DEVICE inline std::uint32_t count_bits(std::uint32_t mask) {
+#ifdef __CUDA_ARCH__
+  return static_cast<std::uint32_t>(__popc(mask));
+#else
+  return static_cast<std::uint32_t>(__builtin_popcount(mask));
+#endif
+}
+
+/// How many of the mask's bits lie below bit `i`.
+SPUR_HOST_DEVICE inline std::uint32_t rank_in(std::uint32_t mask, std::uint32_t i) {
+  return count_bits(mask & ((1U << i) - 1));
+}
+
 struct Solo {
+  /// A value for each of the 32 members. Member i may touch only element i.
+  template <class Value>
+  using Own = std::array<Value, crew_width>;
+
+  /// Calls `body(i)` for each bit i of `members`.
+  template <class Body>
+  SPUR_HOST_DEVICE static void each_of(std::uint32_t members, Body body) {
+    for (; members != 0; members &= members - 1) body(lowest_bit(members));
+  }
+
+  /// Those of `members` that pass `test`.
+  template <class Test>
+  SPUR_HOST_DEVICE static std::uint32_t those_of(std::uint32_t members, Test test) {
+    std::uint32_t bits = 0;
+    each_of(members, [&](std::uint32_t i) { bits |= (test(i) ? 1U : 0U) << i; });
+    return bits;
+  }
+
   /// Shares out the indices below `count`, which may be any number.
   template <class Body>
   SPUR_HOST_DEVICE static void each(std::uint32_t count, Body body) {
@@ -31,6 +62,15 @@ struct Solo {
   SPUR_HOST_DEVICE static std::uint32_t mask(std::uint32_t count, Test test) {
     std::uint32_t bits = 0;
     for (std::uint32_t i = 0; i < count; ++i) bits |= (test(i) ? 1U : 0U) << i;
+    return bits;
+  }
+
+  /// As `mask`, over all members, for a `test` without branches: it becomes vector instructions.
+  template <class Test>
+  SPUR_HOST_DEVICE static std::uint32_t vector_mask(Test test) {
+    std::uint32_t bits = 0;
+    SPUR_INDEPENDENT_LOOP
+    for (std::uint32_t i = 0; i < crew_width; ++i) bits |= (test(i) ? 1U : 0U) << i;
     return bits;
   }
 
@@ -61,6 +101,23 @@ struct Warp {
 
   __device__ static std::uint32_t lane() { return threadIdx.x % crew_width; }
 
+  template <class Value>
+  struct Own {
+    Value value;
+    __device__ Value& operator[](std::uint32_t /*member*/) { return value; }
+    __device__ const Value& operator[](std::uint32_t /*member*/) const { return value; }
+  };
+
+  template <class Body>
+  __device__ static void each_of(std::uint32_t members, Body body) {
+    if ((members >> lane() & 1) != 0) body(lane());
+  }
+
+  template <class Test>
+  __device__ static std::uint32_t those_of(std::uint32_t members, Test test) {
+    return __ballot_sync(everyone, (members >> lane() & 1) != 0 && test(lane()));
+  }
+
   template <class Body>
   __device__ static void each(std::uint32_t count, Body body) {
     for (std::uint32_t i = lane(); i < count; i += crew_width) body(i);
@@ -69,6 +126,11 @@ struct Warp {
   template <class Test>
   __device__ static std::uint32_t mask(std::uint32_t count, Test test) {
     return __ballot_sync(everyone, lane() < count && test(lane()));
+  }
+
+  template <class Test>
+  __device__ static std::uint32_t vector_mask(Test test) {
+    return __ballot_sync(everyone, test(lane()));
   }
 
   __device__ static bool none(bool vote) { return __any_sync(everyone, vote ? 1 : 0) == 0; }

@@ -37,16 +37,21 @@ SPUR_HOST_DEVICE inline float normal_squared(std::uint32_t radius_word, std::uin
 }
 
 /// The unit vector at a polar angle from the unit vector `axis`, and at a random azimuth.
-SPUR_HOST_DEVICE inline Offset deflected(Offset axis, float cosine, std::uint32_t azimuth_word) {
+SPUR_HOST_DEVICE inline Offset deflected(Offset axis, portable::SineCosine polar,
+                                         std::uint32_t azimuth_word) {
   // Two unit vectors across the axis, after Duff et al. 2017; no axis is a special case.
   const float sign = axis.z < 0 ? -1.F : 1.F;
   const float a = -1 / (sign + axis.z);
   const float b = axis.x * axis.y * a;
   const Offset first{1 + sign * axis.x * axis.x * a, sign * b, -sign * axis.x};
   const Offset second{b, sign + axis.y * axis.y * a, -axis.y};
-  const float sine = std::sqrt(std::max(0.F, 1 - cosine * cosine));
   const auto azimuth = portable::sincos_turns(uniform(azimuth_word));
-  return cosine * axis + (sine * azimuth.cosine) * first + (sine * azimuth.sine) * second;
+  return polar.cosine * axis + (polar.sine * azimuth.cosine) * first +
+         (polar.sine * azimuth.sine) * second;
+}
+
+SPUR_HOST_DEVICE inline Offset deflected(Offset axis, float cosine, std::uint32_t azimuth_word) {
+  return deflected(axis, {std::sqrt(std::max(0.F, 1 - cosine * cosine)), cosine}, azimuth_word);
 }
 
 /// A unit vector, uniform over the sphere.

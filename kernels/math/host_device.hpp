@@ -14,6 +14,13 @@
 #define SPUR_UNROLL
 #endif
 
+// No pass of the next loop reads what another writes.
+#if defined(__CUDACC__) || defined(__clang__)
+#define SPUR_INDEPENDENT_LOOP
+#else
+#define SPUR_INDEPENDENT_LOOP _Pragma("GCC ivdep")
+#endif
+
 // Compiles a hot CPU loop once for each instruction set; the loader picks one. Only correctly
 // rounded operations are used, so every version gives the same bits.
 #if defined(__x86_64__) && !defined(__clang__) && defined(__OPTIMIZE__)

@@ -53,15 +53,6 @@ SPUR_HOST_DEVICE inline float exp(float x) {
   return exp_r * bit_cast<float>((static_cast<std::int32_t>(n) + 127) << 23);
 }
 
-/// Within 2 ulp, for x from -708 to 709. For tables and grids: it is not tuned for speed.
-SPUR_HOST_DEVICE inline double exp(double x) {
-  const double n = std::floor(std::fma(x, std::numbers::log2e, 0.5));
-  const double r = std::fma(n, -2.3190468138462996e-17, std::fma(n, -std::numbers::ln2, x));
-  double exp_r = 1;
-  for (int term = 14; term > 0; --term) exp_r = std::fma(exp_r, r / term, 1.0);
-  return exp_r * bit_cast<double>((static_cast<std::int64_t>(n) + 1023) << 52);
-}
-
 struct SineCosine {
   float sine, cosine;
 };
@@ -76,8 +67,9 @@ SPUR_HOST_DEVICE inline SineCosine sincos_turns(float turns) {
   const float s =
       std::fma(x * x2, polynomial(x2, -1.F / 6, 1.F / 120, -1.F / 5040, 1.F / 362880), x);
   const float c = polynomial(x2, 1.F, -1.F / 2, 1.F / 24, -1.F / 720, 1.F / 40320, -1.F / 3628800);
-  const SineCosine turned = (quarters & 1) != 0 ? SineCosine{c, -s} : SineCosine{s, c};
-  return (quarters & 2) != 0 ? SineCosine{-turned.sine, -turned.cosine} : turned;
+  const float sine = (quarters & 1) != 0 ? c : s;
+  const float cosine = (quarters & 1) != 0 ? -s : c;
+  return {(quarters & 2) != 0 ? -sine : sine, (quarters & 2) != 0 ? -cosine : cosine};
 }
 
 }  // namespace spur::portable

@@ -26,6 +26,10 @@ enum class Purpose : std::uint8_t {
   encounter,
   partner_diffusion,
   reaction_site,
+  source_energy,
+  flight,
+  collision,
+  auger_direction,
 };
 
 SPUR_HOST_DEVICE inline std::uint32_t low_word(std::uint64_t value) {
@@ -36,10 +40,11 @@ SPUR_HOST_DEVICE inline std::uint32_t high_word(std::uint64_t value) {
   return static_cast<std::uint32_t>(value >> 32);
 }
 
+/// `redraw` counts how often a track has been discarded, up to 2^24.
 SPUR_HOST_DEVICE inline RandomKey derive_key(std::uint64_t seed, HistoryId history,
-                                             RandomStage stage) {
+                                             RandomStage stage, std::uint32_t redraw = 0) {
   const RandomWords words = philox({low_word(history.track), high_word(history.track),
-                                    history.repeat, static_cast<std::uint32_t>(stage)},
+                                    history.repeat, redraw << 8 | static_cast<std::uint32_t>(stage)},
                                    {low_word(seed), high_word(seed)});
   return {words[0], words[1]};
 }

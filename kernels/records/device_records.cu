@@ -9,60 +9,79 @@ namespace {
 
 constexpr std::size_t digest_words = sizeof(Digest) / sizeof(std::uint32_t);
 
-struct EventTargets {
-  double *x_nm, *y_nm, *z_nm;
-  float* energy_eV;
-  std::int32_t* parent;
-  State* state;
-  std::uint32_t* history;
-};
-
-__global__ void repeat_tracks(EventsView tracks, const std::uint32_t* first_track_row,
-                              DeviceEventsView batch, EventTargets to) {
+__global__ void gather_events(EventsView tracks, const std::uint32_t* first_track_row,
+                              DeviceEventsView batch, EventTargets to, std::uint32_t* histories) {
   for_each_in_grid(batch.event_count, [&](std::uint32_t event) {
     const std::uint32_t history = count_below(batch.first, batch.history_count, event + 1) - 1;
-    const std::uint32_t row = first_track_row[history] + (event - batch.first[history]);
-    to.x_nm[event] = tracks.x_nm[row];
-    to.y_nm[event] = tracks.y_nm[row];
-    to.z_nm[event] = tracks.z_nm[row];
-    to.energy_eV[event] = tracks.energy_eV[row];
-    to.parent[event] = tracks.parent[row];
-    to.state[event] = tracks.state[row];
-    to.history[event] = history;
+    to.put(event, tracks.at(first_track_row[history] + (event - batch.first[history])));
+    histories[event] = history;
   });
 }
 
+struct HistoryColumns {
+  std::vector<HistoryId> ids;
+  std::vector<std::uint32_t> first_track_row, first{0};
+
+  explicit HistoryColumns(const std::vector<HistoryRows>& histories) {
+    for (const HistoryRows& history : histories) {
+      ids.push_back(history.id);
+      first_track_row.push_back(history.first);
+      first.push_back(first.back() + history.count);
+    }
+  }
+};
+
 }  // namespace
 
-DeviceEventsView DeviceEvents::upload(Lane& lane, const EventBatch& batch) {
-  std::vector<HistoryId> ids;
-  std::vector<std::uint32_t> first_track_row;
-  std::vector<std::uint32_t> first{0};
-  for (const HistoryRows& history : batch.histories) {
-    ids.push_back(history.id);
-    first_track_row.push_back(history.first);
-    first.push_back(first.back() + history.count);
-  }
-  const EventColumns& rows = batch.events;
-  const auto [x_nm, y_nm, z_nm, energy_eV, parent, state, device_ids, track_row, device_first] =
-      parcel_.send(lane, rows.x_nm, rows.y_nm, rows.z_nm, rows.energy_eV, rows.parent, rows.state,
-                   ids, first_track_row, first);
+EventTargets DeviceEventColumns::hold(Lane& lane, std::size_t rows) {
+  return {x_nm_.hold(lane, rows),      y_nm_.hold(lane, rows),   z_nm_.hold(lane, rows),
+          energy_eV_.hold(lane, rows), parent_.hold(lane, rows), state_.hold(lane, rows)};
+}
 
-  const std::uint32_t count = first.back();
-  const EventTargets to{x_nm_.hold(lane, count),   y_nm_.hold(lane, count),
-                        z_nm_.hold(lane, count),   energy_eV_.hold(lane, count),
-                        parent_.hold(lane, count), state_.hold(lane, count),
-                        history_.hold(lane, count)};
-  const DeviceEventsView view{
-      .events = {to.x_nm, to.y_nm, to.z_nm, to.energy_eV, to.parent, to.state},
-      .history = to.history,
-      .first = device_first,
-      .ids = device_ids,
-      .event_count = count,
-      .history_count = static_cast<std::uint32_t>(ids.size())};
-  launch(lane, over_items(lane, "repeat_tracks", count), repeat_tracks,
-         EventsView{x_nm, y_nm, z_nm, energy_eV, parent, state}, track_row, view, to);
-  return view;
+DeviceEventsView DeviceEvents::upload(Lane& lane, const EventBatch& batch) {
+  const HistoryColumns histories(batch.histories);
+  const EventColumns& rows = batch.events;
+  const auto [x_nm, y_nm, z_nm, energy_eV, parent, state, ids, first_track_row, first] =
+      parcel_.send(lane, rows.x_nm, rows.y_nm, rows.z_nm, rows.energy_eV, rows.parent, rows.state,
+                   histories.ids, histories.first_track_row, histories.first);
+  return copy_rows(lane, {x_nm, y_nm, z_nm, energy_eV, parent, state}, first_track_row,
+                   {{}, nullptr, first, ids, histories.first.back(),
+                    static_cast<std::uint32_t>(histories.ids.size())});
+}
+
+DeviceEventsView DeviceEvents::gather(Lane& lane, const EventsView& device_rows,
+                                      const std::vector<HistoryRows>& places) {
+  const HistoryColumns histories(places);
+  const auto [ids, first_track_row, first] =
+      parcel_.send(lane, histories.ids, histories.first_track_row, histories.first);
+  return copy_rows(lane, device_rows, first_track_row,
+                   {{}, nullptr, first, ids, histories.first.back(),
+                    static_cast<std::uint32_t>(histories.ids.size())});
+}
+
+DeviceEventsView DeviceEvents::copy_rows(Lane& lane, const EventsView& tracks,
+                                         const std::uint32_t* first_track_row,
+                                         DeviceEventsView batch) {
+  const EventTargets to = columns_.hold(lane, batch.event_count);
+  batch.events = to.view();
+  batch.history = history_.hold(lane, batch.event_count);
+  launch(lane, over_items(lane, "gather_events", batch.event_count), gather_events, tracks,
+         first_track_row, batch, to, history_.data());
+  return batch;
+}
+
+void EventDownload::start(Lane& lane, const DeviceEventsView& batch) {
+  x_nm_.start(lane, batch.events.x_nm, batch.event_count);
+  y_nm_.start(lane, batch.events.y_nm, batch.event_count);
+  z_nm_.start(lane, batch.events.z_nm, batch.event_count);
+  energy_eV_.start(lane, batch.events.energy_eV, batch.event_count);
+  parent_.start(lane, batch.events.parent, batch.event_count);
+  state_.start(lane, batch.events.state, batch.event_count);
+}
+
+EventColumns EventDownload::collect() const {
+  return {x_nm_.collect(),      y_nm_.collect(),   z_nm_.collect(),
+          energy_eV_.collect(), parent_.collect(), state_.collect()};
 }
 
 DeviceTallyView DeviceTally::zeroed(Lane& lane, std::size_t count_entries) {

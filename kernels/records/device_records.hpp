@@ -18,19 +18,50 @@ struct DeviceEventsView {
   std::uint32_t event_count, history_count;
 };
 
-/// Every history of a batch with its own copy of its events.
+class DeviceEventColumns {
+ public:
+  EventTargets hold(Lane& lane, std::size_t rows);
+
+ private:
+  DeviceBuffer<double> x_nm_, y_nm_, z_nm_;
+  DeviceBuffer<float> energy_eV_;
+  DeviceBuffer<std::int32_t> parent_;
+  DeviceBuffer<State> state_;
+};
+
+/// Every history of a batch with its own copy of its events, and no gaps between them.
 class DeviceEvents {
  public:
   /// Sends each track once, and copies it on the device for each of its repeats.
   DeviceEventsView upload(Lane& lane, const EventBatch& batch);
 
+  /// From rows that are on the device already.
+  DeviceEventsView gather(Lane& lane, const EventsView& device_rows,
+                          const std::vector<HistoryRows>& places);
+
  private:
+  /// Completes `batch` with its events and their histories.
+  DeviceEventsView copy_rows(Lane& lane, const EventsView& tracks,
+                             const std::uint32_t* first_track_row, DeviceEventsView batch);
+
   Parcel parcel_;
-  DeviceBuffer<double> x_nm_, y_nm_, z_nm_;
-  DeviceBuffer<float> energy_eV_;
-  DeviceBuffer<std::int32_t> parent_;
-  DeviceBuffer<State> state_;
+  DeviceEventColumns columns_;
   DeviceBuffer<std::uint32_t> history_;
+};
+
+/// Brings events back through pinned memory.
+class EventDownload {
+ public:
+  void start(Lane& lane, const DeviceEventsView& batch);
+
+  /// Valid once the lane has finished the batch.
+  EventColumns collect() const;
+
+ private:
+  Download<double> x_nm_, y_nm_, z_nm_;
+  Download<float> energy_eV_;
+  Download<std::int32_t> parent_;
+  Download<State> state_;
 };
 
 struct DeviceSpeciesView {

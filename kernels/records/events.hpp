@@ -50,9 +50,33 @@ struct EventsView {
     return {x_nm[row], y_nm[row], z_nm[row]};
   }
 
+  SPUR_HOST_DEVICE Event at(std::uint32_t row) const {
+    return {position_nm(row), energy_eV[row], parent[row], state[row]};
+  }
   SPUR_HOST_DEVICE EventsView from(std::uint32_t row) const {
     return {x_nm + row, y_nm + row, z_nm + row, energy_eV + row, parent + row, state + row};
   }
+};
+
+/// The same columns, for writing.
+struct EventTargets {
+  double *x_nm, *y_nm, *z_nm;
+  float* energy_eV;
+  std::int32_t* parent;
+  State* state;
+
+  SPUR_HOST_DEVICE void put(std::uint32_t row, const Event& event) const {
+    x_nm[row] = event.position_nm.x;
+    y_nm[row] = event.position_nm.y;
+    z_nm[row] = event.position_nm.z;
+    energy_eV[row] = event.energy_eV;
+    parent[row] = event.parent;
+    state[row] = event.state;
+  }
+  SPUR_HOST_DEVICE EventTargets from(std::uint32_t row) const {
+    return {x_nm + row, y_nm + row, z_nm + row, energy_eV + row, parent + row, state + row};
+  }
+  SPUR_HOST_DEVICE EventsView view() const { return {x_nm, y_nm, z_nm, energy_eV, parent, state}; }
 };
 
 struct EventColumns {
@@ -74,6 +98,12 @@ struct EventColumns {
     energy_eV.push_back(event.energy_eV);
     parent.push_back(event.parent);
     state.push_back(event.state);
+  }
+
+  /// Room for `rows`. The columns only grow.
+  EventTargets hold_rows(std::size_t rows) {
+    return {hold(x_nm, rows),      hold(y_nm, rows),   hold(z_nm, rows),
+            hold(energy_eV, rows), hold(parent, rows), hold(state, rows)};
   }
 
   /// Empties the columns and makes room for `rows`.

@@ -37,6 +37,13 @@ Device describe(int index, double start_s) {
 
 }  // namespace
 
+int visible_device_count() {
+  int count = 0;
+  if (cudaGetDeviceCount(&count) == cudaSuccess) return count;
+  cudaGetLastError();  // open_device gives the reason
+  return 0;
+}
+
 DeviceSearch open_device(int index) {
   const double start_s = now_s();
   DeviceSearch search;

@@ -25,6 +25,9 @@ struct DeviceSearch {
   int driver_cuda_version = 0;  // 13000 for CUDA 13.0; 0 without a driver
 };
 
+/// 0 without a driver.
+int visible_device_count();
+
 /// Creates the card's context, and loads this build's code for it.
 DeviceSearch open_device(int index);
 

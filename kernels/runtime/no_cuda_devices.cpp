@@ -2,6 +2,8 @@
 
 namespace spur {
 
+int visible_device_count() { return 0; }
+
 DeviceSearch open_device(int /*index*/) {
   return {std::nullopt,
           "this build has no CUDA. Install the CUDA Toolkit, then run ./setup.sh build."};

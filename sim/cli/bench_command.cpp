@@ -4,7 +4,7 @@
 #include "diagnostics/timing/trace.hpp"
 #include "sim/cli/interrupt_guard.hpp"
 #include "sim/cli/job_options.hpp"
-#include "sim/pipeline/profiling.hpp"
+#include "sim/runs/profiling.hpp"
 #include "sim/results/pending_file.hpp"
 #include "sim/results/profile_file.hpp"
 
@@ -21,15 +21,6 @@ void add_bench_options(OptionList& list) {
   add_execution_options(list);
 }
 
-void store_profile(const Job& job, const Benchmark& benchmark, PendingFile& file) {
-  try {
-    write_profile_file(file.temporary(), to_toml(job.deck), benchmark.profile, benchmark.timeline);
-  } catch (const H5::Exception& error) {
-    throw file.write_failure(error.getDetailMsg());
-  }
-  file.publish();
-}
-
 void store_trace(const Benchmark& benchmark, PendingFile& file) {
   std::ofstream out(file.temporary());
   out << diagnostics::json_text(diagnostics::perfetto_trace(benchmark.timeline), -1);
@@ -40,7 +31,8 @@ void store_trace(const Benchmark& benchmark, PendingFile& file) {
 ExitStatus bench_deck(const Arguments& arguments, const Console& console) {
   const ExecutionOptions execution = execution_from(arguments);
   const std::optional<int> passes = arguments.integer("passes", 1, 1000);
-  Deck deck = deck_from(arguments);
+  const Shard shard = shard_from(arguments);
+  const Deck deck = deck_from(arguments);
 
   std::optional<PendingFile> profile_file;
   std::optional<PendingFile> trace_file;
@@ -53,20 +45,24 @@ ExitStatus bench_deck(const Arguments& arguments, const Console& console) {
   if (profile_file && arguments.text("output") == arguments.text("trace")) {
     throw InputError({"--trace"}, "it names the same file as -o", "Give each its own.");
   }
-  const InterruptGuard guard(temporaries);
+  InterruptGuard guard;
+  const auto removal = guard.remove_on_interrupt(temporaries);
 
-  PreparedJob prepared = prepare_job(std::move(deck), execution);
+  Preparation prepared = prepare(deck, shard, execution);
   for (const auto* file : {&profile_file, &trace_file}) {
-    if (*file) (*file)->protect(prepared.job.inputs);
+    if (*file) protect_inputs((*file)->target(), prepared.study.inputs);
   }
   console.err << prepared.announcement;
   prepared.profile.cold_start.input_s = prepared.input_s;
 
   const Benchmark benchmark =
-      benchmark_job(prepared.job, prepared.backend, prepared.profile, passes);
+      benchmark_study(prepared.study, prepared.backend, prepared.profile, passes);
   console.out << (arguments.has("json") ? diagnostics::json_text(to_json(benchmark.profile))
                                         : to_text(benchmark.profile));
-  if (profile_file) store_profile(prepared.job, benchmark, *profile_file);
+  if (profile_file) {
+    write_profile_file(*profile_file, prepared.study.description.deck, benchmark.profile,
+                       benchmark.timeline);
+  }
   if (trace_file) store_trace(benchmark, *trace_file);
   return ExitStatus::done;
 }

@@ -4,9 +4,11 @@ namespace spur::cli {
 namespace {
 
 ExitStatus check_deck(const Arguments& arguments, const Console& console) {
-  const Job job = load_job(deck_from(arguments), console.notes());
-  console.err << describe(job) << '\n';
-  console.out << to_toml(job.deck);
+  std::string notes;  // held back, so that an error stands alone
+  const Study study =
+      load_study(deck_from(arguments), {}, [&](std::string_view note) { notes += note_line(note); });
+  console.err << notes << describe(study) << '\n';
+  console.out << study.description.deck;
   return ExitStatus::done;
 }
 
@@ -17,7 +19,7 @@ Command check_command() {
           "DECK",
           "validate a deck and its files, and print it with every default filled in",
           "  spur check deck.toml\n"
-          "  spur check deck.toml --set source.repeat=1000 > longer.toml\n",
+          "  spur check deck.toml --set source.tracks=1e6 > longer.toml\n",
           1,
           1,
           add_deck_options,

@@ -11,7 +11,11 @@ namespace spur::cli {
 namespace po = boost::program_options;
 
 Notes Console::notes() const {
-  return [&stream = err](std::string_view note) { stream << "note: " << note << '\n'; };
+  return [&stream = err](std::string_view note) { stream << note_line(note); };
+}
+
+std::string note_line(std::string_view note) {
+  return fmt::format("{}{}\n", note.starts_with("warning: ") ? "" : "note: ", note);
 }
 
 void add_switch(OptionList& list, const char* name, const char* help) {

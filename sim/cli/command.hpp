@@ -21,9 +21,13 @@ enum class ExitStatus : std::uint8_t { done, problem_found, bad_input, failed };
 struct Console {
   std::ostream& out;
   std::ostream& err;
+  bool err_is_terminal = false;
 
   Notes notes() const;
 };
+
+/// A line for the console: "note: ...", unless it is a warning.
+std::string note_line(std::string_view note);
 
 using OptionList = boost::program_options::options_description;
 
@@ -57,6 +61,10 @@ struct Command {
 Command run_command();
 Command check_command();
 Command summary_command();
+Command export_command();
+Command report_command();
+Command merge_command();
+Command convert_command();
 Command doctor_command();
 Command bench_command();
 Command probe_command();

@@ -14,7 +14,7 @@ namespace {
 namespace po = boost::program_options;
 
 std::vector<Command> all_commands() {
-  return {run_command(),   check_command(), summary_command(), doctor_command(),
+  return {run_command(),   check_command(), summary_command(), export_command(), report_command(), merge_command(), convert_command(), doctor_command(),
           bench_command(), probe_command(), compare_command()};
 }
 
@@ -24,7 +24,7 @@ std::string overview() {
       "Usage: spur COMMAND [OPTIONS]\n\nCommands:\n";
   std::string examples;
   for (const Command& command : all_commands()) {
-    text += fmt::format("  {:<18}{}\n", fmt::format("{} {}", command.name, command.operands),
+    text += fmt::format("  {:<21}{}\n", fmt::format("{} {}", command.name, command.operands),
                         command.purpose);
     examples += command.examples.substr(0, command.examples.find('\n') + 1);
   }

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "sim/cli/job_options.hpp"
-#include "sim/pipeline/profiling.hpp"
-#include "sim/pipeline/self_test.hpp"
+#include "sim/runs/profiling.hpp"
+#include "sim/runs/self_test.hpp"
 
 namespace spur::cli {
 namespace {

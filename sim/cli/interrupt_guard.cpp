@@ -15,17 +15,34 @@ bool is_ignored(int signal) {
 
 }  // namespace
 
-InterruptGuard::InterruptGuard(const std::vector<std::filesystem::path>& files) {
+InterruptGuard::Scope InterruptGuard::on_interrupt(std::function<void()> action) {
+  const std::lock_guard lock(mutex_);
+  action_ = std::move(action);
+  return {nullptr, [this](void*) {
+            const std::lock_guard ending(mutex_);
+            action_ = nullptr;
+          }};
+}
+
+InterruptGuard::Scope InterruptGuard::remove_on_interrupt(
+    const std::vector<std::filesystem::path>& files) {
+  return on_interrupt([files] {
+    for (const std::filesystem::path& file : files) unlink(file.c_str());
+  });
+}
+
+InterruptGuard::InterruptGuard() {
   sigemptyset(&watched_);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     if (!is_ignored(signal)) sigaddset(&watched_, signal);  // nohup stays in force
   }
   sigaddset(&watched_, stand_down);
   pthread_sigmask(SIG_BLOCK, &watched_, &previous_mask_);
-  watcher_ = std::thread([this, files] {
+  watcher_ = std::thread([this] {
     int signal = stand_down;
     if (sigwait(&watched_, &signal) != 0 || signal == stand_down) return;
-    for (const std::filesystem::path& file : files) unlink(file.c_str());
+    const std::lock_guard lock(mutex_);
+    if (action_) action_();
     pthread_sigmask(SIG_UNBLOCK, &watched_, nullptr);
     pthread_kill(pthread_self(), signal);
   });

@@ -5,20 +5,31 @@
 #include <filesystem>
 #include <thread>
 #include <vector>
+#include <functional>
+#include <memory>
+#include <mutex>
 
 namespace spur::cli {
 
-/// While it lives, those signals remove `files` and then end the program as they would have.
+/// While it lives, those signals run an action, and then end the program as they would have.
 /// Threads inherit what makes this work, so it must be made before any other is started.
 class InterruptGuard {
  public:
-  explicit InterruptGuard(const std::vector<std::filesystem::path>& files);
+  /// The action is set for as long as this lives.
+  using Scope = std::shared_ptr<void>;
+
+  [[nodiscard]] Scope on_interrupt(std::function<void()> action);
+  [[nodiscard]] Scope remove_on_interrupt(const std::vector<std::filesystem::path>& files);
+
+  InterruptGuard();
   ~InterruptGuard();
   InterruptGuard(const InterruptGuard&) = delete;
   InterruptGuard& operator=(const InterruptGuard&) = delete;
 
  private:
   sigset_t watched_{}, previous_mask_{};
+  std::mutex mutex_;
+  std::function<void()> action_;
   std::thread watcher_;
 };
 

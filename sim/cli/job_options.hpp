@@ -5,6 +5,7 @@
 #include "sim/cli/command.hpp"
 #include "sim/deck/deck.hpp"
 #include "sim/pipeline/backend.hpp"
+#include "sim/runs/study.hpp"
 
 namespace spur::cli {
 
@@ -19,17 +20,19 @@ ExecutionOptions execution_from(const Arguments& arguments);
 void add_device_and_json_options(OptionList& list);
 int device_from(const Arguments& arguments);
 
-struct PreparedJob {
+Shard shard_from(const Arguments& arguments);
+
+struct Preparation {
   Backend backend;
-  Job job;
+  Study study;
   diagnostics::Profile profile;
   double input_s;
   std::string announcement;  // held back until all input has passed, so that an error stands alone
 };
 
-PreparedJob prepare_job(Deck deck, const ExecutionOptions& execution);
+Preparation prepare(const Deck& deck, Shard shard, const ExecutionOptions& execution);
 
-/// One line: what was read, and the model that it gets.
-std::string describe(const Job& job);
+/// One line: the source, and the models that it gets.
+std::string describe(const Study& study);
 
 }  // namespace spur::cli

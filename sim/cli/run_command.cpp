@@ -2,8 +2,11 @@
 
 #include "sim/cli/interrupt_guard.hpp"
 #include "sim/cli/job_options.hpp"
-#include "sim/pipeline/run.hpp"
+#include "sim/runs/run.hpp"
 #include "sim/results/pending_file.hpp"
+#include "sim/cli/progress_meter.hpp"
+#include "sim/results/summary_output.hpp"
+#include "sim/runs/ranks.hpp"
 
 namespace spur::cli {
 namespace {
@@ -12,26 +15,74 @@ void add_run_options(OptionList& list) {
   add_option(list, "output,o", "RESULT.h5",
              "the result (default: the deck's name, with .h5, here)");
   add_switch(list, "force", "replace an existing result");
+  add_switch(list, "resume", "go on from the progress that an unfinished run saved");
   add_deck_options(list);
   add_execution_options(list);
 }
 
+/// What one rank sets up. Only rank 0 has an output.
+struct RankSetup {
+  std::filesystem::path target;
+  std::optional<RunOutput> output;
+  InterruptGuard::Scope saving;
+  std::optional<Preparation> prepared;
+  std::optional<Summary> finished;
+};
+
+Readiness set_up_rank(const Arguments& arguments, const Console& console, const Cluster& cluster,
+                      InterruptGuard& guard, RankSetup& setup) try {
+  ExecutionOptions execution = execution_from(arguments);
+  execution.local_rank = cluster.local_rank();
+  execution.local_ranks = cluster.local_size();
+  const Shard shard = shard_from(arguments);
+  const Deck deck = deck_from(arguments);
+  const std::string suffix = shard.count > 1 ? fmt::format(".{}of{}.h5", shard.index, shard.count) : ".h5";
+  setup.target = arguments.text("output").value_or(deck.file.stem().string() + suffix);
+  if (cluster.rank() == 0) {
+    setup.output.emplace(OutputOptions{setup.target, arguments.has("force"), arguments.has("resume")});
+    setup.saving = guard.on_interrupt([&] {
+      if (!setup.output->save_for_resuming()) return;
+      console.err << "\nstopped. The progress is saved: add --resume to go on from it.\n";
+    });
+  }
+  Preparation& prepared = setup.prepared.emplace(prepare(deck, shard, execution));
+  if (setup.output) {
+    setup.finished = setup.output->begin(
+        prepared.study, [&](std::string_view note) { prepared.announcement += note_line(note); });
+  }
+  return {"", prepared.study.identity(), static_cast<std::uint64_t>(prepared.backend.lanes),
+          setup.finished.has_value()};
+} catch (const InputError& error) {
+  return {error.what()};
+}
+
 ExitStatus run_deck(const Arguments& arguments, const Console& console) {
   const double started_s = now_s();
-  const ExecutionOptions execution = execution_from(arguments);
-  Deck deck = deck_from(arguments);
-  PendingFile result(arguments.text("output").value_or(deck.file.stem().string() + ".h5"),
-                     arguments.has("force"));
-  const InterruptGuard guard({result.temporary()});
+  InterruptGuard guard;
+  Cluster cluster(launched_ranks());
+  RankSetup setup;
+  const std::size_t all_lanes = agree_to_run(cluster, set_up_rank(arguments, console, cluster, guard, setup));
+  if (cluster.rank() > 0) {
+    if (all_lanes > 0) assist_study(setup.prepared->study, {setup.prepared->backend, cluster, all_lanes});
+    return ExitStatus::done;
+  }
 
-  const PreparedJob prepared = prepare_job(std::move(deck), execution);
-  result.protect(prepared.job.inputs);
+  const Preparation& prepared = setup.prepared.value();
   console.err << prepared.announcement;
-
-  const Summary summary =
-      run_job(prepared.job, prepared.backend, prepared.profile, result, started_s);
+  if (setup.finished) {
+    console.out << to_text(*setup.finished);
+    return ExitStatus::done;
+  }
+  if (cluster.size() > 1) {
+    console.err << fmt::format("that is rank 0 of {}, with {} lanes in all\n", cluster.size(), all_lanes);
+  }
+  std::optional<ProgressMeter> meter(std::in_place, console);
+  const Summary summary = run_study(
+      prepared.study, {prepared.backend, cluster, all_lanes}, setup.output.value(), prepared.profile,
+      started_s, [&](std::uint64_t done, std::uint64_t total) { meter->update(done, total, now_s()); });
+  meter.reset();
   console.out << to_text(summary);
-  console.err << fmt::format("\nwrote {} in {:.2f} s\n", printable(result.target().string()),
+  console.err << fmt::format("\nwrote {} in {:.2f} s\n", printable(setup.target.string()),
                              now_s() - started_s);
   return ExitStatus::done;
 }
@@ -43,7 +94,8 @@ Command run_command() {
           "DECK",
           "simulate a deck, print its yields and write them to HDF5",
           "  spur run inputs/decks/default.toml\n"
-          "  spur run deck.toml -o ritchie.h5 --set prechemistry.thermalisation=ritchie\n"
+          "  spur run deck.toml -o slow.h5 --set source.energy=5keV\n"
+          "  mpirun -n 8 spur run deck.toml --resume\n"
           "  spur run deck.toml --backend cpu --threads 4 --set seed=2 --force\n",
           1,
           1,

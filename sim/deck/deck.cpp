@@ -8,6 +8,7 @@
 #include "sim/models/built_in.hpp"
 #include "sim/text/line_reader.hpp"
 #include "sim/text/words.hpp"
+#include "sim/deck/paths.hpp"
 
 namespace spur {
 namespace {
@@ -15,65 +16,18 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr double max_end_time_ps = 1e15;
-constexpr std::int64_t max_repeat = 1'000'000'000;
-
-/// A path in a deck starts from the deck's folder, and one on the command line from the shell's.
-fs::path resolve(const Setting& setting, const Deck& deck) {
-  const bool in_deck = setting.where.line != 0;
-  const fs::path path = (in_deck ? deck.file.parent_path() : fs::current_path()) / setting.text();
-  std::error_code error;
-  const fs::path folder = fs::canonical(path.parent_path(), error);
-  return error ? path : folder / path.filename();
-}
-
-bool is_file(const fs::path& path) {
-  std::error_code error;
-  return fs::is_regular_file(path, error);
-}
-
-fs::path existing_file(const Setting& setting, const Deck& deck) {
-  fs::path path = resolve(setting, deck);
-  if (!is_file(path)) {
-    setting.reject(fmt::format("there is no file {} at {}", setting.shown(), quote(path.string())),
-                   "Paths in a deck start from the deck's folder; in --set, from the current one.");
-  }
-  return path;
-}
 
 ModelChoice read_model_choice(const Setting& setting, const Deck& deck, std::string_view stage) {
   const std::vector<std::string> names = built_in_model_names(stage);
   const std::string name = lower_case(trimmed(setting.text()));
   if (std::ranges::find(names, name) != names.end()) return {name};
-  const fs::path path = resolve(setting, deck);
+  const fs::path path = resolve_path(setting, deck.file);
   if (!is_file(path)) {
     setting.reject(fmt::format("{} is neither a built-in model nor a file at {}", setting.shown(),
                                quote(path.string())),
                    suggest(name, names));
   }
   return {path.string(), true};
-}
-
-void read_source(const Setting& source, Deck& deck) {
-  source.allow_only({"events", "species", "deposited", "repeat"});
-  const Setting* events = source.find("events");
-  const Setting* species = source.find("species");
-  if (events == nullptr && species == nullptr) {
-    source.reject("it names no input", "Add events = \"tracks.csv\", or species = \"at_1ps.csv\".");
-  }
-  if (events != nullptr && species != nullptr)
-    species->reject("the source has events too", "Keep one of the two.");
-  deck.source.kind = events != nullptr ? SourceKind::events : SourceKind::species;
-  deck.source.file = existing_file(events != nullptr ? *events : *species, deck);
-  if (species != nullptr && source.find("deposited") == nullptr) {
-    species->reject("a file of species holds no energies to divide the yields by",
-                    "Add deposited = \"deposited.csv\", with the columns track,deposited_eV.");
-  }
-  if (const Setting* file = source.find("deposited")) {
-    deck.source.deposited = existing_file(*file, deck);
-  }
-  if (const Setting* repeat = source.find("repeat")) {
-    deck.source.repeat = static_cast<std::uint32_t>(repeat->integer(1, max_repeat));
-  }
 }
 
 void read_prechemistry(const Setting& table, Deck& deck) {
@@ -151,14 +105,25 @@ Deck read_deck(const fs::path& file, const std::vector<std::string>& overrides) 
   }
   if (root.find("source") == nullptr) {
     root.reject(root.children.empty() ? "the deck is empty" : "the deck has no [source] table",
-                "Add [source] with events = \"tracks.csv\" below it.");
+                R"(Add [source], with particle = "electron" and energy = "10 keV" below it.)");
   }
   if (const Setting* table = root.find("prechemistry")) read_prechemistry(*table, deck);
   if (const Setting* table = root.find("output")) read_output(*table, deck);
   if (const Setting* table = root.find("chemistry")) read_chemistry(*table, deck);
-  read_source(root.at("source"), deck);
+  deck.source = read_source(root.at("source"), deck.file);
   if (deck.source.kind == SourceKind::species) refuse_event_settings(root, deck);
   return deck;
+}
+
+std::vector<Deck> series_points(const Deck& deck) {
+  if (!deck.source.beam.is_series) return {deck};
+  std::vector<Deck> points;
+  for (const double energy_eV : deck.source.beam.energies_eV) {
+    ParticleSource& beam = points.emplace_back(deck).source.beam;
+    beam.is_series = false;
+    beam.energies_eV = {energy_eV};
+  }
+  return points;
 }
 
 std::string to_toml(const Deck& deck) {
@@ -169,17 +134,9 @@ std::string to_toml(const Deck& deck) {
   if (!deck.title.empty()) add("title", toml_string(deck.title));
   add("seed", deck.seed);
 
-  toml += "\n[source]\n";
-  const bool has_events = deck.source.kind == SourceKind::events;
-  add(has_events ? "events" : "species", toml_string(deck.source.file.string()));
-  if (deck.source.deposited) {
-    add("deposited", toml_string(deck.source.deposited->string()));
-  } else {
-    toml += "# Without 'deposited', a track's deposit is the sum of its events' energies.\n";
-  }
-  add("repeat", deck.source.repeat);
+  toml += "\n[source]\n" + to_toml(deck.source);
 
-  if (has_events) toml += "\n[prechemistry]\n";
+  if (deck.source.kind != SourceKind::species) toml += "\n[prechemistry]\n";
   const Deck::Prechemistry& prechemistry = deck.prechemistry;
   if (prechemistry.model) add("model", toml_string(prechemistry.model->name));
   if (prechemistry.thermalisation) {

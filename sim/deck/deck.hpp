@@ -9,6 +9,7 @@
 
 #include "sim/models/chemistry_settings.hpp"
 #include "sim/text/setting.hpp"
+#include "sim/deck/source.hpp"
 
 namespace spur {
 
@@ -18,20 +19,13 @@ struct ModelChoice {
   bool is_file = false;
 };
 
-enum class SourceKind : std::uint8_t { events, species };
-
 /// Paths are absolute.
 struct Deck {
   std::filesystem::path file;
   std::string title;
   std::uint64_t seed = 1;
 
-  struct Source {
-    SourceKind kind = SourceKind::events;
-    std::filesystem::path file;
-    std::optional<std::filesystem::path> deposited;
-    std::uint32_t repeat = 1;
-  } source;
+  SourceSettings source;
 
   /// What is absent here depends on the source, and is filled in when that has been read.
   struct Prechemistry {
@@ -52,6 +46,9 @@ struct Deck {
 
 /// `overrides` are a command line's KEY=VALUE settings.
 Deck read_deck(const std::filesystem::path& file, const std::vector<std::string>& overrides);
+
+/// The deck itself, or for a series one deck for each energy.
+std::vector<Deck> series_points(const Deck& deck);
 
 /// A deck that gives the same run from any folder.
 std::string to_toml(const Deck& deck);

@@ -8,6 +8,14 @@
 
 namespace spur {
 
+double read_deposit_eV(TableReader& table, std::size_t column) {
+  const double deposit_eV = table.number(column);
+  if (deposit_eV < 0 || deposit_eV > max_deposit_eV) {
+    table.reject(column, "is out of range", "Give from 0 eV to 1000 GeV.");
+  }
+  return deposit_eV;
+}
+
 void read_deposits(const std::filesystem::path& path, std::vector<TrackInfo>& tracks,
                    const Notes& notes) {
   enum : std::uint8_t { label_column, deposit_column };
@@ -15,10 +23,7 @@ void read_deposits(const std::filesystem::path& path, std::vector<TrackInfo>& tr
   std::unordered_map<std::int64_t, std::uint64_t> deposits_ueV;
   while (table.next_row()) {
     const std::int64_t label = table.integer(label_column);
-    const double deposit_eV = table.number(deposit_column);
-    if (deposit_eV < 0 || deposit_eV > max_deposit_eV) {
-      table.reject(deposit_column, "is out of range", "Give from 0 eV to 1000 GeV.");
-    }
+    const double deposit_eV = read_deposit_eV(table, deposit_column);
     if (!deposits_ueV.emplace(label, to_micro_eV(deposit_eV)).second) {
       table.reject(label_column, "is listed twice", "Give one row for each track.");
     }

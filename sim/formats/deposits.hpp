@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/text/input_error.hpp"
+#include "sim/formats/table_reader.hpp"
 
 namespace spur {
 
@@ -22,6 +23,8 @@ struct TrackInfo {
 inline std::uint64_t to_micro_eV(double energy_eV) {
   return static_cast<std::uint64_t>(std::llround(energy_eV * 1e6));
 }
+
+double read_deposit_eV(TableReader& table, std::size_t column);
 
 /// Sets every track's deposit from a table with the columns track,deposited_eV.
 void read_deposits(const std::filesystem::path& path, std::vector<TrackInfo>& tracks,

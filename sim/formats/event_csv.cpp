@@ -8,7 +8,7 @@
 namespace spur {
 namespace {
 
-enum EventColumn : std::uint8_t { state_column = own_columns, energy_column, parent_column };
+enum EventColumn : std::uint8_t { state_column = kind_column, energy_column, parent_column, physics_column };
 
 State read_state(const TableReader& table) {
   const std::string_view text = table.text(state_column);
@@ -37,14 +37,30 @@ std::int32_t read_parent(TableReader& table, State state) {
   return static_cast<std::int32_t>(parent);
 }
 
+void read_physics(const TableReader& table, std::string& physics) {
+  if (!table.has(physics_column) || table.text(physics_column) == physics) return;
+  const std::string name = lower_case(table.text(physics_column));
+  if (std::ranges::find(physics_names, name) == physics_names.end()) {
+    table.reject(physics_column, "is not a known physics", suggest(name, physics_names));
+  }
+  if (!physics.empty() && name != physics) {
+    table.reject(physics_column, "differs from an earlier row", "Run each physics by itself.");
+  }
+  physics = name;
+}
+
 }  // namespace
 
-EventRows read_event_csv(const std::filesystem::path& path, const Notes& notes) {
-  TableReader table(
-      path, track_columns_and({{"state"}, {"energy", Dimension::energy}, {"parent", {}, false}}),
-      notes);
-  EventRows rows{"event CSV", "geant4-dna", {path}, table.has(parent_column)};
-  read_tracks(table, rows.store, [&] {
+void read_event_csv(const std::filesystem::path& path, const Notes& notes, EventRows& rows) {
+  TableReader table(path,
+                    track_columns_and({{"state"},
+                                       {"energy", Dimension::energy},
+                                       {"parent", {}, false},
+                                       {"physics", {}, false}}),
+                    notes);
+  std::string physics;
+  read_tracks(table, rows.store, [&](std::size_t /*track*/) {
+    read_physics(table, physics);
     EventRow row{};
     row.position_nm = read_position_nm(table);
     row.state = read_state(table);
@@ -54,7 +70,7 @@ EventRows read_event_csv(const std::filesystem::path& path, const Notes& notes) 
     if (row.energy_eV < 0) table.reject(energy_column, "is negative", "Give 0 or more.");
     return row;
   });
-  return rows;
+  rows.finish({"event CSV", physics, {path}, table.has(parent_column)});
 }
 
 }  // namespace spur

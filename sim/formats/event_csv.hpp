@@ -6,6 +6,6 @@
 
 namespace spur {
 
-EventRows read_event_csv(const std::filesystem::path& path, const Notes& notes);
+void read_event_csv(const std::filesystem::path& path, const Notes& notes, EventRows& rows);
 
 }  // namespace spur

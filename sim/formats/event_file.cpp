@@ -8,6 +8,9 @@
 #include "sim/formats/gmicromc_events.hpp"
 #include "sim/formats/pairing.hpp"
 #include "sim/models/energy_curve.hpp"
+#include <unordered_set>
+#include "sim/formats/geant4_ntuple.hpp"
+#include "sim/formats/geant4_physchem.hpp"
 
 namespace spur {
 namespace {
@@ -36,48 +39,33 @@ void check_electron(const EventRow& electron, std::span<const EventRow> track,
 
 }  // namespace
 
-EventRows read_event_rows(const std::filesystem::path& path, const Notes& notes) {
+void read_event_rows(const std::filesystem::path& path, const Notes& notes, EventRows& rows) {
   if (const auto integers_path = find_gmicromc_integers(path)) {
-    return read_gmicromc_events(*integers_path);
+    read_gmicromc_events(*integers_path, rows);
+  } else if (const auto header = find_ntuple_header(path)) {
+    read_dnaphysics_steps(path, *header, notes, rows);
+  } else if (is_physchem_file(path)) {
+    read_physchem_file(path, notes, rows);
+  } else {
+    read_event_csv(path, notes, rows);
   }
-  return read_event_csv(path, notes);
 }
 
 EventFile::EventFile(EventRows rows, const EventChecks& checks, const Notes& notes)
     : store_(std::move(rows.store)) {
-  const std::string file = rows.files.front().string();
-  const bool find_parents = checks.needs_parents && !rows.has_parents;
   std::uint64_t past_tables = 0;
-  for (std::size_t index = 0; index < store_.track_count(); ++index) {
-    const std::int64_t label = store_.label(index);
-    if (store_.row_count(index) > max_batch_events) {
-      throw InputError({file}, fmt::format("track {} has over {} events", label, max_batch_events),
-                       "Split it into several tracks.");
-    }
-    std::vector<EventRow> track = store_.read(index);
-    double deposit_eV = 0;
-    for (const EventRow& row : track) {
-      deposit_eV += row.energy_eV;
-      if (deposit_eV > max_deposit_eV) {
-        throw InputError({file, row.line}, fmt::format("track {} passes 1000 GeV here", label),
-                         "Check the energies and their unit.");
-      }
-      if (row.state != State::electron) continue;
-      check_electron(row, track, file);
-      if (static_cast<float>(row.energy_eV) > static_cast<float>(checks.last_energy_eV)) {
-        ++past_tables;
-      }
-    }
-    tracks_.push_back({label, static_cast<std::uint32_t>(track.size()), to_micro_eV(deposit_eV)});
-    if (find_parents) {
-      pair_electrons_with_ions(track);
-      store_.rewrite(index, track);
+  for (const EventOrigin& origin : rows.origins) {
+    while (tracks_.size() < origin.end_track) {
+      past_tables += check_track(tracks_.size(), origin, checks);
     }
   }
-
-  if (find_parents) {
-    notes(printable(file) +
-          " names no parents: each electron is paired with the nearest earlier ion");
+  if (tracks_.empty()) {
+    throw InputError({rows.origins.front().files.front().string()}, "the source holds no events",
+                     "Check that it was written completely.");
+  }
+  if (rows.origins.size() > 1) renumber_if_labels_clash(notes);
+  if (checks.needs_parents && !std::ranges::all_of(rows.origins, &EventOrigin::has_parents)) {
+    notes("the source names no parents: each electron is paired with the nearest earlier ion");
   }
   if (past_tables > 0) {
     notes(
@@ -85,6 +73,46 @@ EventFile::EventFile(EventRows rows, const EventChecks& checks, const Notes& not
                     "tables' last values",
                     past_tables, checks.last_energy_eV));
   }
+}
+
+std::uint64_t EventFile::check_track(std::size_t index, const EventOrigin& origin,
+                                     const EventChecks& checks) {
+  const std::string& file = origin.files.front().native();
+  const std::int64_t label = store_.label(index);
+  if (store_.row_count(index) > max_batch_events) {
+    throw InputError({file}, fmt::format("track {} has over {} events", label, max_batch_events),
+                     "Split it into several tracks.");
+  }
+  std::vector<EventRow> track = store_.read(index);
+  double sum_eV = 0;
+  std::uint64_t past_tables = 0;
+  for (const EventRow& row : track) {
+    sum_eV += row.energy_eV;
+    if (sum_eV > max_deposit_eV) {
+      throw InputError({file, row.line}, fmt::format("track {} passes 1000 GeV here", label),
+                       "Check the energies and their unit.");
+    }
+    if (row.state != State::electron) continue;
+    check_electron(row, track, file);
+    if (static_cast<float>(row.energy_eV) > static_cast<float>(checks.last_energy_eV)) ++past_tables;
+  }
+  tracks_.push_back({label, static_cast<std::uint32_t>(track.size()),
+                     to_micro_eV(store_.deposit_eV(index).value_or(sum_eV))});
+  if (checks.needs_parents && !origin.has_parents) {
+    pair_electrons_with_ions(track);
+    store_.rewrite(index, track);
+  }
+  return past_tables;
+}
+
+void EventFile::renumber_if_labels_clash(const Notes& notes) {
+  std::unordered_set<std::int64_t> labels;
+  for (const TrackInfo& track : tracks_) labels.insert(track.label);
+  if (labels.size() == tracks_.size()) return;
+  is_renumbered_ = true;
+  std::int64_t next_label = 0;
+  for (TrackInfo& track : tracks_) track.label = next_label++;
+  notes("the files share track numbers: their tracks are kept apart, and numbered anew from 0");
 }
 
 void EventFile::append_track(std::size_t track, EventColumns& events) const {

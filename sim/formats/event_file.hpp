@@ -9,8 +9,8 @@
 
 namespace spur {
 
-/// Tells the format from the content.
-EventRows read_event_rows(const std::filesystem::path& path, const Notes& notes);
+/// Adds a file's tracks to `rows`. Tells the format from the content.
+void read_event_rows(const std::filesystem::path& path, const Notes& notes, EventRows& rows);
 
 struct EventChecks {
   bool needs_parents;     // if the file has none, find them
@@ -21,15 +21,23 @@ class EventFile {
  public:
   EventFile(EventRows rows, const EventChecks& checks, const Notes& notes);
 
-  /// The deposit of each is the sum of its events' energies.
+  /// Unless its file states it, the deposit of each is the sum of its events' energies.
   const std::vector<TrackInfo>& tracks() const { return tracks_; }
+
+  /// True if several files used the same labels, so that the tracks were numbered anew.
+  bool is_renumbered() const { return is_renumbered_; }
 
   /// Safe from any thread.
   void append_track(std::size_t track, EventColumns& events) const;
 
  private:
+  /// Returns how many of its electrons are past the model's tables.
+  std::uint64_t check_track(std::size_t index, const EventOrigin& origin, const EventChecks& checks);
+  void renumber_if_labels_clash(const Notes& notes);
+
   TrackStore<EventRow> store_;
   std::vector<TrackInfo> tracks_;
+  bool is_renumbered_ = false;
 };
 
 }  // namespace spur

@@ -28,12 +28,28 @@ struct EventRow {
   State state;
 };
 
-struct EventRows {
-  std::string_view format;
-  std::string_view fitting_model;            // of pre-chemistry
+/// The programs whose tracks Spur knows. Each has a pre-chemical model of the same name.
+constexpr std::array<std::string_view, 3> physics_names{"spur", "geant4-dna", "gmicromc"};
+
+/// One file of a source.
+struct EventOrigin {
+  std::string format;
+  std::string physics;                       // empty if the file does not say
   std::vector<std::filesystem::path> files;  // a row's line is in the first
   bool has_parents = false;
-  TrackStore<EventRow> store = {};
+  std::size_t end_track = 0;  // one past its last in the store
+};
+
+struct EventRows {
+  std::vector<EventOrigin> origins;
+  TrackStore<EventRow> store;
+
+  /// Must follow the last row of each origin.
+  void finish(EventOrigin origin) {
+    store.finish();
+    origin.end_track = store.track_count();
+    origins.push_back(std::move(origin));
+  }
 };
 
 }  // namespace spur

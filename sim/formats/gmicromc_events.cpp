@@ -99,7 +99,7 @@ std::optional<fs::path> find_gmicromc_integers(const fs::path& path) {
   return is_other_half ? std::optional(integers_path) : std::nullopt;
 }
 
-EventRows read_gmicromc_events(const fs::path& integers_path) {
+void read_gmicromc_events(const fs::path& integers_path, EventRows& rows) {
   const fs::path floats_path = sibling(integers_path, "int", "float");
   if (!fs::exists(floats_path)) {
     throw InputError({integers_path.string()},
@@ -110,7 +110,6 @@ EventRows read_gmicromc_events(const fs::path& integers_path) {
   std::ifstream floats = open_input(floats_path);
   const std::uint64_t count = count_records(integers_path, floats_path);
 
-  EventRows rows{"gMicroMC event files", "gmicromc", {floats_path, integers_path}};
   Trailer counted{};
   for (Location where{floats_path.string(), 1}; where.line <= count; ++where.line) {
     IntegerRecord whole{};
@@ -129,7 +128,7 @@ EventRows read_gmicromc_events(const fs::path& integers_path) {
     rows.store.append(
         0, {{real.x_nm, real.y_nm, real.z_nm}, real.energy_eV, where.line, no_parent, *state});
   }
-  rows.store.finish();
+  rows.finish({"gMicroMC event files", "gmicromc", {floats_path, integers_path}});
 
   Trailer trailer{};
   if (!read_record(integers, trailer) || trailer != counted) {
@@ -138,7 +137,6 @@ EventRows read_gmicromc_events(const fs::path& integers_path) {
                                  fmt::join(trailer, ", "), fmt::join(counted, ", ")),
                      copy_again);
   }
-  return rows;
 }
 
 }  // namespace spur

@@ -10,6 +10,6 @@ namespace spur {
 /// The integer half of the pair, if `path` is either half.
 std::optional<std::filesystem::path> find_gmicromc_integers(const std::filesystem::path& path);
 
-EventRows read_gmicromc_events(const std::filesystem::path& integers_path);
+void read_gmicromc_events(const std::filesystem::path& integers_path, EventRows& rows);
 
 }  // namespace spur

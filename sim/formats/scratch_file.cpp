@@ -8,6 +8,7 @@
 #include <stdexcept>
 #include <system_error>
 #include <utility>
+#include "sim/formats/file_bytes.hpp"
 
 namespace spur {
 namespace {
@@ -15,19 +16,6 @@ namespace {
 std::string temporary_folder() {
   const char* folder = std::getenv("TMPDIR");
   return folder != nullptr && *folder != '\0' ? folder : "/tmp";
-}
-
-/// Repeats `call`, pread or pwrite, until all is moved. False on failure.
-template <class Call, class Bytes>
-bool transfer(Call call, int descriptor, std::uint64_t offset, Bytes bytes) {
-  while (!bytes.empty()) {
-    const ssize_t moved = call(descriptor, bytes.data(), bytes.size(), static_cast<off_t>(offset));
-    if (moved < 0 && errno == EINTR) continue;
-    if (moved <= 0) return false;
-    bytes = bytes.subspan(static_cast<std::size_t>(moved));
-    offset += static_cast<std::uint64_t>(moved);
-  }
-  return true;
 }
 
 }  // namespace
@@ -47,11 +35,11 @@ ScratchFile::~ScratchFile() {
 }
 
 void ScratchFile::write(std::uint64_t offset, std::span<const std::byte> bytes) {
-  if (!transfer(pwrite, descriptor_, offset, bytes)) fail("write");
+  if (!write_bytes(descriptor_, offset, bytes)) fail("write");
 }
 
 void ScratchFile::read(std::uint64_t offset, std::span<std::byte> bytes) const {
-  if (!transfer(pread, descriptor_, offset, bytes)) fail("read");
+  if (!read_bytes(descriptor_, offset, bytes)) fail("read");
 }
 
 void ScratchFile::fail(const char* action) const {

@@ -1,35 +1,39 @@
-// Spur's species CSV, track,x_nm,y_nm,z_nm,species: molecules at 1 ps, checked from end to end.
+// Molecules at 1 ps from a file, checked from end to end.
 #pragma once
 
 #include <filesystem>
-#include <string>
 #include <vector>
 
+#include "kernels/records/species.hpp"
 #include "sim/formats/deposits.hpp"
 #include "sim/formats/track_store.hpp"
 #include "sim/models/species.hpp"
 
 namespace spur {
 
+struct SpeciesRow {
+  Position position_nm;
+  std::uint64_t species;
+};
+
+/// Spur's species CSV: track,x_nm,y_nm,z_nm,species. It may hold the species of the list, and the
+/// `others`, which are then added to it.
+TrackStore<SpeciesRow> read_species_csv(const std::filesystem::path& path, SpeciesList& species,
+                                        const std::vector<std::string>& others, const Notes& notes);
+
 class SpeciesFile {
  public:
-  /// The file may hold the species of the list, and the `others`, which are then added to it.
-  SpeciesFile(const std::filesystem::path& path, SpeciesList& species,
-              const std::vector<std::string>& others, const Notes& notes);
+  SpeciesFile(TrackStore<SpeciesRow> store, const Location& where);
 
-  /// Without deposits.
-  std::vector<TrackInfo> tracks() const;
+  /// Their deposits are 0 unless the file states them.
+  const std::vector<TrackInfo>& tracks() const { return tracks_; }
 
   /// Adds the track as one more history. Safe from any thread.
   void append_track(std::size_t track, SpeciesBatch& batch) const;
 
  private:
-  struct Row {
-    Position position_nm;
-    std::uint64_t species;
-  };
-
-  TrackStore<Row> store_;
+  TrackStore<SpeciesRow> store_;
+  std::vector<TrackInfo> tracks_;
 };
 
 }  // namespace spur

@@ -23,7 +23,10 @@ std::string_view without_comment_mark(std::string_view line) {
 /// What follows the column's name in a heading such as "x_nm", "X (nm)" or "x [nm]"; null if the
 /// heading is of another column.
 std::optional<std::string_view> unit_in(std::string_view heading, const Column& column) {
-  if (!equal_ignoring_case(heading.substr(0, column.name.size()), column.name)) return std::nullopt;
+  if (!equal_ignoring_case(heading.substr(0, column.name.size()), column.name)) {
+    if (column.short_name.empty()) return std::nullopt;
+    return unit_in(heading, {column.short_name, column.dimension});
+  }
   std::string_view rest = heading.substr(column.name.size());
   if (rest.empty()) return rest;
   const std::size_t start = rest.find_first_not_of("_-/ ([");
@@ -43,8 +46,10 @@ std::string usual_heading(const Column& column) {
 }
 
 std::string header_remedy(const std::vector<Column>& columns) {
-  std::vector<std::string> headings(columns.size());
-  std::ranges::transform(columns, headings.begin(), usual_heading);
+  std::vector<std::string> headings;
+  for (const Column& column : columns) {
+    if (column.required) headings.push_back(usual_heading(column));
+  }
   return fmt::format("The header should read {}.", fmt::join(headings, ","));
 }
 
@@ -69,14 +74,16 @@ HeaderCandidate judge_header(std::string_view line, char separator,
   if (!splitter.split(without_comment_mark(line), separator)) return {where};
   const auto& cells = splitter.cells();
   HeaderCandidate candidate{where, separator, {cells.begin(), cells.end()}, 0, true};
+  std::vector<std::string>& headings = candidate.headings;
+  while (!headings.empty() && headings.back().empty()) headings.pop_back();
   for (const Column& column : columns) {
     const auto names_it = [&](std::string_view cell) { return unit_in(cell, column).has_value(); };
     const auto serves_it = [&](std::string_view cell) { return is_usable(cell, column); };
     if (std::ranges::any_of(cells, names_it)) ++candidate.columns_named;
-    if (column.required && std::ranges::none_of(cells, serves_it)) candidate.complete = false;
-  }
-  while (!candidate.headings.empty() && candidate.headings.back().empty()) {
-    candidate.headings.pop_back();
+    const bool may_be_any = column.is_the_other && headings.size() == 2;
+    if (column.required && !may_be_any && std::ranges::none_of(cells, serves_it)) {
+      candidate.complete = false;
+    }
   }
   return candidate;
 }
@@ -87,6 +94,17 @@ TableReader::TableReader(const std::filesystem::path& path, std::vector<Column> 
                          Notes notes)
     : lines_(path), columns_(std::move(columns)), notes_(std::move(notes)) {
   find_header();
+}
+
+TableReader::TableReader(const std::filesystem::path& path, std::vector<Column> columns,
+                         Notes notes, DeclaredHeader header)
+    : lines_(path),
+      columns_(std::move(columns)),
+      notes_(std::move(notes)),
+      separator_(header.separator),
+      headings_(std::move(header.headings)),
+      may_be_empty_(true) {
+  place_columns({path.string()});
 }
 
 void TableReader::find_header() {
@@ -137,6 +155,10 @@ void TableReader::place_columns(const Location& where) {
                 column.dimension ? unit_power(unit, *column.dimension).value_or(0) : 0});
       continue;
     }
+    if (column.is_the_other && headings_.size() == 2) {
+      places_.emplace_back(Place{1 - place(0).cell, 0});
+      continue;
+    }
     const auto named = std::ranges::find_if(headings_, [&](const std::string& heading) {
       return unit_in(heading, column).has_value();
     });
@@ -165,7 +187,7 @@ bool TableReader::next_row() {
     return true;
   }
   if (doubt_ && !decimal_mark_is_certain_) throw InputError(*doubt_);
-  if (rows_ == 0) {
+  if (rows_ == 0 && !may_be_empty_) {
     throw InputError(lines_.location(), "the file has a header but no rows",
                      "Check that it was written completely.");
   }

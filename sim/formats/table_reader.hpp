@@ -18,12 +18,24 @@ struct Column {
   std::string_view name;                    // in lower case, without a unit
   std::optional<Dimension> dimension = {};  // if set, the heading must end in a unit
   bool required = true;
+  std::string_view short_name = {};
+  bool is_the_other = false;  // in a table of two columns, it may have any heading
+};
+
+/// For a format that names its columns in its own way.
+struct DeclaredHeader {
+  char separator = ',';
+  std::vector<std::string> headings;
 };
 
 /// Columns are addressed by their index in the list given to the constructor.
 class TableReader {
  public:
   TableReader(const std::filesystem::path& path, std::vector<Column> columns, Notes notes);
+
+  /// Such a table may have no rows.
+  TableReader(const std::filesystem::path& path, std::vector<Column> columns, Notes notes,
+              DeclaredHeader header);
 
   bool has(std::size_t column) const { return places_[column].has_value(); }
 
@@ -67,6 +79,7 @@ class TableReader {
   char decimal_mark_ = 0;  // the first that the file uses
   bool decimal_mark_is_certain_ = false;
   std::optional<InputError> doubt_;  // thrown at the end, unless a later number settles it
+  bool may_be_empty_ = false;
   std::uint64_t rows_ = 0;
   std::uint32_t repeated_headers_ = 0;
 };

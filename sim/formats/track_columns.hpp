@@ -7,15 +7,30 @@
 
 #include "sim/formats/event_rows.hpp"
 #include "sim/formats/table_reader.hpp"
+#include "sim/formats/deposits.hpp"
+#include "sim/text/words.hpp"
 
 namespace spur {
 
-/// The first four columns of the reader's list.
-enum TrackColumn : std::uint8_t { track_column, x_column, y_column, z_column, own_columns };
+/// The first columns of the reader's list. The one after them says what a row is.
+enum TrackColumn : std::uint8_t {
+  track_column,
+  x_column,
+  y_column,
+  z_column,
+  track_deposit_column,
+  kind_column
+};
+
+/// The kind of a row that only stands for a track with nothing in it.
+constexpr std::string_view empty_track_mark = "none";
 
 inline std::vector<Column> track_columns_and(const std::vector<Column>& own) {
-  std::vector<Column> columns{
-      {"track"}, {"x", Dimension::length}, {"y", Dimension::length}, {"z", Dimension::length}};
+  std::vector<Column> columns{{"track"},
+                              {"x", Dimension::length},
+                              {"y", Dimension::length},
+                              {"z", Dimension::length},
+                              {"track_deposited", Dimension::energy, false}};
   columns.insert(columns.end(), own.begin(), own.end());
   return columns;
 }
@@ -31,7 +46,17 @@ inline Position read_position_nm(TableReader& table) {
   return {coordinate_nm(x_column), coordinate_nm(y_column), coordinate_nm(z_column)};
 }
 
-/// Stores `read_row()` for every row of the table, under the row's track.
+inline void read_track_deposit(TableReader& table, std::optional<double>& deposit_eV) {
+  if (!table.has(track_deposit_column)) return;
+  const double stated_eV = read_deposit_eV(table, track_deposit_column);
+  if (deposit_eV.value_or(stated_eV) != stated_eV) {
+    table.reject(track_deposit_column, "differs from an earlier row of this track",
+                 "Give the whole track's deposit in each of its rows.");
+  }
+  deposit_eV = stated_eV;
+}
+
+/// Stores `read_row(track)` for every row of the table, under the row's track.
 template <class Row, class ReadRow>
 void read_tracks(TableReader& table, TrackStore<Row>& store, ReadRow read_row) {
   std::uint32_t headers = 0;
@@ -43,7 +68,11 @@ void read_tracks(TableReader& table, TrackStore<Row>& store, ReadRow read_row) {
       tracks_before_header = store.track_count();
     }
     const std::int64_t label = table.integer(track_column);
-    const std::size_t track = store.append(label, read_row());
+    const std::size_t track = store.include(label);
+    if (!equal_ignoring_case(table.text(kind_column), empty_track_mark)) {
+      store.append(label, read_row(track));
+    }
+    read_track_deposit(table, store.deposit_eV(track));
     if (track < tracks_before_header && track != previous_track) {
       table.reject(track_column, "comes again after a second header, as if two files were joined",
                    "Number their tracks apart, or remove that header if it is the same track.");

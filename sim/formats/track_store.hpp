@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "sim/formats/scratch_file.hpp"
+#include <optional>
 
 namespace spur {
 
@@ -18,20 +19,26 @@ class TrackStore {
   static_assert(std::is_trivially_copyable_v<Row>);
 
  public:
-  /// Returns the track's index: tracks are numbered by first appearance.
-  std::size_t append(std::int64_t label, const Row& row) {
-    if (tracks_.empty() || tracks_[current_].label != label) {
+  /// Returns the track's index: tracks are numbered by first appearance. It may stay without rows.
+  std::size_t include(std::int64_t label) {
+    if (index_of_label_.empty() || tracks_[current_].label != label) {
       const auto [entry, is_new] = index_of_label_.try_emplace(label, tracks_.size());
       if (is_new) tracks_.push_back({label});
       current_ = entry->second;
     }
+    return current_;
+  }
+
+  /// As `include`, with one more row.
+  std::size_t append(std::int64_t label, const Row& row) {
+    include(label);
     ++tracks_[current_].rows;
     pending_.push_back({current_, row});
     if (pending_.size() == pending_limit) flush();
     return current_;
   }
 
-  /// Must follow the last `append`.
+  /// Must follow a file's last `append`. The same labels in a later file are other tracks.
   void finish() {
     flush();
     pending_.shrink_to_fit();
@@ -41,6 +48,9 @@ class TrackStore {
   std::size_t track_count() const { return tracks_.size(); }
   std::int64_t label(std::size_t track) const { return tracks_[track].label; }
   std::uint64_t row_count(std::size_t track) const { return tracks_[track].rows; }
+
+  /// Empty unless the file states it.
+  std::optional<double>& deposit_eV(std::size_t track) { return tracks_[track].deposit_eV; }
 
   /// In the file's order.
   std::vector<Row> read(std::size_t track) const {
@@ -80,6 +90,7 @@ class TrackStore {
   struct Track {
     std::int64_t label;
     std::uint64_t rows = 0;
+    std::optional<double> deposit_eV = {};
     std::vector<Extent> extents = {};
   };
   struct Pending {

@@ -7,7 +7,7 @@
 #include <map>
 #include <numbers>
 
-#include "kernels/math/portable.hpp"
+#include "kernels/math/portable_double.hpp"
 #include "sim/models/first_order_channels.hpp"
 #include "sim/text/words.hpp"
 

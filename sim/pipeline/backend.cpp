@@ -4,6 +4,8 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <thread>
+#include <cstdlib>
 
 namespace spur {
 namespace {
@@ -13,6 +15,13 @@ constexpr int lanes_per_device = 3;
 constexpr std::uint32_t cuda_batch_events = 1 << 21;
 constexpr std::uint32_t cpu_batch_events = 1 << 12;   // stays in a core's cache
 constexpr std::size_t device_bytes_per_event = 1000;  // an upper bound, growth margin included
+
+/// A launcher may have bound each rank to its cores already, or may let them share all.
+int default_threads(const ExecutionOptions& options) {
+  const int share = static_cast<int>(std::thread::hardware_concurrency()) / options.local_ranks;
+  const bool is_shared = options.local_ranks > 1 && std::getenv("OMP_NUM_THREADS") == nullptr;
+  return is_shared ? std::clamp(share, 1, omp_get_max_threads()) : omp_get_max_threads();
+}
 
 Backend cuda_backend(std::vector<Device> devices, const ExecutionOptions& options) {
   const int lanes = lanes_per_device * static_cast<int>(devices.size());
@@ -34,6 +43,17 @@ std::string Backend::description() const {
   return fmt::format("{}", fmt::join(cards, " and "));
 }
 
+std::vector<int> devices_of_rank(const ExecutionOptions& options, int visible_devices) {
+  if (options.devices.empty()) return {options.local_rank % std::max(visible_devices, 1)};
+  std::vector<int> own;
+  const std::size_t count = options.devices.size();
+  for (auto i = static_cast<std::size_t>(options.local_rank) % count; i < count;
+       i += static_cast<std::size_t>(options.local_ranks)) {
+    own.push_back(options.devices[i]);
+  }
+  return own;
+}
+
 Backend choose_backend(const ExecutionOptions& options, const Notes& notes) {
   const bool names_devices = !options.devices.empty();
   if (options.backend == BackendChoice::cpu && names_devices) {
@@ -41,7 +61,7 @@ Backend choose_backend(const ExecutionOptions& options, const Notes& notes) {
   }
   if (options.backend != BackendChoice::cpu) {
     std::vector<Device> devices;
-    for (const int index : names_devices ? options.devices : std::vector{0}) {
+    for (const int index : devices_of_rank(options, options.local_rank > 0 ? visible_device_count() : 1)) {
       const DeviceSearch search = open_device(index);
       if (search.device) {
         devices.push_back(*search.device);
@@ -58,19 +78,8 @@ Backend choose_backend(const ExecutionOptions& options, const Notes& notes) {
     }
   }
   return {.devices = {},
-          .lanes = options.threads.value_or(omp_get_max_threads()),
+          .lanes = options.threads.value_or(default_threads(options)),
           .batch_events = options.batch_events.value_or(cpu_batch_events)};
-}
-
-Engines make_engines(const Job& job, const Backend& backend) {
-  Engines engines;
-  for (std::size_t lane = 0; std::cmp_less(lane, backend.lanes); ++lane) {
-    engines.push_back(
-        backend.is_cuda()
-            ? make_cuda_engine(job, backend.devices[lane % backend.devices.size()], backend.streams)
-            : make_cpu_engine(job));
-  }
-  return engines;
 }
 
 }  // namespace spur

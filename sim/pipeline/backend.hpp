@@ -19,7 +19,11 @@ struct ExecutionOptions {
   std::vector<int> devices = {};
   int streams = 7;  // one for each kernel that can run beside the others
   std::optional<std::uint32_t> batch_events = {};
+  int local_rank = 0, local_ranks = 1;  // the processes that share this machine
 };
+
+/// The cards of one of a machine's ranks: its share of those named, or else one of the visible.
+std::vector<int> devices_of_rank(const ExecutionOptions& options, int visible_devices);
 
 struct Backend {
   std::vector<Device> devices;  // none on the CPU
@@ -36,10 +40,5 @@ struct Backend {
 
 /// Throws InputError if a GPU was asked for and cannot be had.
 Backend choose_backend(const ExecutionOptions& options, const Notes& notes);
-
-using Engines = std::vector<std::unique_ptr<Engine>>;
-
-/// One for each lane.
-Engines make_engines(const Job& job, const Backend& backend);
 
 }  // namespace spur

@@ -4,30 +4,36 @@
 
 namespace spur {
 
-std::optional<HistoryRange> BatchPlanner::next() {
+HistoryRange first_batch(const Job& job, HistoryRange range, std::uint64_t events) {
   // A history's tallies and arena take room, however few its rows.
-  const std::uint64_t least_weight = job_.chemistry ? 64 + job_.chemistry_counts() / 32 : 16;
-  const std::uint64_t first = next_history_;
-  std::uint64_t room = batch_events_;
-  while (next_history_ < job_.history_count()) {
-    const HistoryId id = job_.history(next_history_);
-    const std::uint64_t weight = std::max<std::uint64_t>(job_.tracks[id.track].rows, least_weight);
-    const std::uint64_t repeats_left = job_.deck.source.repeat - id.repeat;
-    const std::uint64_t taken = std::min(repeats_left, room / weight);
-    next_history_ += taken;
-    room -= taken * weight;
+  const std::uint64_t least_weight = job.chemistry ? 64 + job.chemistry_counts() / 32 : 16;
+  std::uint64_t end = range.first;
+  if (job.spectrum) end += events / std::max(job.expected_rows, least_weight);
+  while (!job.spectrum && end < range.end) {
+    const HistoryId id = job.history(end);
+    const std::uint64_t weight = std::max(job.rows_of(id.track), least_weight);
+    const std::uint64_t repeats_left = job.deck.source.repeat - id.repeat;
+    const std::uint64_t taken = std::min(repeats_left, events / weight);
+    end += taken;
+    events -= taken * weight;
     if (taken < repeats_left) break;
   }
-  if (next_history_ == first) {
-    if (first == job_.history_count()) return std::nullopt;
-    ++next_history_;
-  }
-  return HistoryRange{first, next_history_};
+  return {range.first, std::clamp(end, range.first + 1, range.end)};
 }
 
-const EventBatch& BatchLoader::load(HistoryRange range, HostTimer& timer, SpeciesBatch& molecules,
-                                    BatchResult& result) {
+std::uint64_t bytes_per_row(const Job& job) {
+  return (job.spectrum ? 115U : 0U) + (job.prechemistry ? 320U : 35U) + (job.chemistry ? 230U : 0U);
+}
+
+EventBatch& BatchLoader::load(HostTimer& timer, SpeciesBatch& molecules, BatchResult& result) {
+  const HistoryRange range = result.histories;
   timer.stage("input", [&] {
+    if (job_.spectrum) {
+      for (std::uint64_t track = range.first; track < range.end; ++track) {
+        result.primaries.push_back({{track, 0}, job_.spectrum->draw_eV(job_.deck.seed, {track, 0})});
+      }
+      return;
+    }
     batch_.histories.clear();
     std::uint32_t first_row = 0;
     for (std::uint64_t number = range.first; number < range.end; ++number) {
@@ -39,7 +45,6 @@ const EventBatch& BatchLoader::load(HistoryRange range, HostTimer& timer, Specie
     if (job_.events) {
       load_events(*job_.events, batch_.histories.front().id.track,
                   batch_.histories.back().id.track + 1);
-      result.event_count = total_rows(batch_.histories);
       return;
     }
     molecules.restart(total_rows(batch_.histories));

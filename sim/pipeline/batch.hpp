@@ -13,40 +13,36 @@ namespace spur {
 
 struct HistoryRange {
   std::uint64_t first = 0, end = 0;
+
+  std::uint64_t size() const { return end - first; }
 };
 
 struct BatchResult {
   HistoryRange histories;
   std::uint64_t event_count = 0;
+  std::vector<transport::Primary> primaries = {};
+  transport::TrackBatch transport = {};
   StageTally at_start = {};  // the molecules at 1 ps
   StageTally chemistry = {};
+  EventBatch events = {};     // only if the transport made them, and the deck stores them
   SpeciesBatch species = {};  // only if the deck stores them
   Timeline timeline = {};
 };
 
-/// Cuts a job into batches of at most `batch_events` events. A larger history is a batch by itself.
-class BatchPlanner {
- public:
-  BatchPlanner(const Job& job, std::uint32_t batch_events)
-      : job_(job), batch_events_(batch_events) {}
+/// As many histories from the start of `range` as have about `events` events, and at least one.
+HistoryRange first_batch(const Job& job, HistoryRange range, std::uint64_t events);
 
-  std::optional<HistoryRange> next();
+/// The memory that the job's stages need together for each event, growth margin included.
+std::uint64_t bytes_per_row(const Job& job);
 
- private:
-  const Job& job_;
-  std::uint32_t batch_events_;
-  std::uint64_t next_history_ = 0;
-};
-
-/// Fetches a batch's input from the job's file.
+/// Fetches a batch's input: from the job's file, or the energies of its primaries.
 class BatchLoader {
  public:
   explicit BatchLoader(const Job& job) : job_(job) {}
 
-  /// Returns the histories, with their events, valid until the next call. If the source is
-  /// molecules, they go to `molecules` and their tally to `result`.
-  const EventBatch& load(HistoryRange range, HostTimer& timer, SpeciesBatch& molecules,
-                         BatchResult& result);
+  /// Returns the histories of `result`, with their events, valid until the next call. If the source
+  /// is molecules, they go to `molecules` and their tally to `result`; primaries go there too.
+  EventBatch& load(HostTimer& timer, SpeciesBatch& molecules, BatchResult& result);
 
  private:
   /// Unless they are those of the batch before.

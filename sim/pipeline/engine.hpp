@@ -16,6 +16,7 @@ class Engine {
   Engine& operator=(const Engine&) = delete;
   virtual ~Engine() = default;
 
+  /// Throws BatchTooLarge or std::bad_alloc if memory is short.
   virtual BatchResult process(HistoryRange range, Timing timing) = 0;
 };
 

@@ -2,94 +2,111 @@
 
 #include <omp.h>
 
-#include <condition_variable>
 #include <exception>
-#include <map>
-#include <mutex>
-#include <utility>
 
 namespace spur {
 namespace {
 
 /// Timing a batch on a GPU costs about 0.1 ms. Short ones are timed in bursts, which keep the
 /// lanes' overlap in view.
-Timing sample(std::uint64_t batch, double last_batch_s) {
-  const bool is_timed = batch < 32 || batch % 256 < 16 || last_batch_s > 0.01;
+Timing sample(std::uint64_t portion, double last_portion_s) {
+  const bool is_timed = portion < 12 || portion % 96 < 6 || last_portion_s > 0.01;
   return is_timed ? Timing::overlapped : Timing::off;
 }
 
-class Schedule {
- public:
-  Schedule(BatchPlanner planner, std::size_t lanes, const BatchSink& sink)
-      : planner_(planner), most_ahead_(4 * lanes), sink_(sink) {}
-
-  void work(Engine& engine, int lane, Timing timing) {
-    try {
-      double last_batch_s = 0;
-      while (const auto ticket = take()) {
-        const double start_s = now_s();
-        BatchResult result = engine.process(
-            ticket->second,
-            timing == Timing::sampled ? sample(ticket->first, last_batch_s) : timing);
-        last_batch_s = now_s() - start_s;
-        for (Span& span : result.timeline) span.lane = lane;
-        deliver(ticket->first, std::move(result));
-      }
-    } catch (...) {
-      const std::lock_guard lock(mutex_);
-      if (!failure_) failure_ = std::current_exception();
-      progress_.notify_all();
-    }
+void work_in_lane(WorkSource& source, Lanes& lanes, std::size_t lane, Timing timing,
+                  double least_portion_s) {
+  std::uint64_t events = lanes.backend().batch_events;
+  std::optional<Portion> done;
+  double last_s = 0;
+  for (std::uint64_t count = 0;; ++count) {
+    const HistoryRange range = source.exchange(lane, std::exchange(done, {}), events);
+    if (range.size() == 0) return;
+    const double start_s = now_s();
+    done = lanes.process(lane, range, timing == Timing::sampled ? sample(count, last_s) : timing);
+    last_s = now_s() - start_s;
+    for (Span& span : done->timeline) span.lane = static_cast<int>(lane);
+    if (last_s < least_portion_s && events < max_batch_events) events *= 2;
   }
-
-  void throw_failure() const {
-    if (failure_) std::rethrow_exception(failure_);
-  }
-
- private:
-  /// Waits while too many results are held up behind a slow batch, which bounds their memory.
-  std::optional<std::pair<std::uint64_t, HistoryRange>> take() {
-    std::unique_lock lock(mutex_);
-    progress_.wait(lock, [&] { return failure_ || issued_ - delivered_ < most_ahead_; });
-    const auto range = failure_ ? std::nullopt : planner_.next();
-    if (!range) return std::nullopt;
-    return std::pair(issued_++, *range);
-  }
-
-  /// Whoever finds the next result waiting feeds the sink, while the others go on working.
-  void deliver(std::uint64_t number, BatchResult result) {
-    std::unique_lock lock(mutex_);
-    waiting_.emplace(number, std::move(result));
-    while (const auto next = waiting_.extract(delivered_)) {
-      lock.unlock();
-      sink_(next.mapped());
-      lock.lock();
-      ++delivered_;
-      progress_.notify_all();
-    }
-  }
-
-  BatchPlanner planner_;
-  std::size_t most_ahead_;
-  const BatchSink& sink_;
-  std::mutex mutex_;
-  std::condition_variable progress_;
-  std::uint64_t issued_ = 0, delivered_ = 0;
-  std::map<std::uint64_t, BatchResult> waiting_;
-  std::exception_ptr failure_;
-};
+}
 
 }  // namespace
 
-void process_batches(BatchPlanner planner, const Engines& engines, const BatchSink& sink,
-                     Timing timing) {
-  Schedule schedule(planner, engines.size(), sink);
-#pragma omp parallel num_threads(timing == Timing::alone ? 1 : static_cast<int>(engines.size()))
-  {
-    const int lane = omp_get_thread_num();
-    schedule.work(*engines[static_cast<std::size_t>(lane)], lane, timing);
+Schedule::Schedule(const Job& job, HistoryRange histories, std::size_t lanes, PortionSink sink)
+    : job_(job),
+      unissued_(histories),
+      delivered_end_(histories.first),
+      most_under_way_(8 * lanes),
+      sink_(std::move(sink)) {}
+
+HistoryRange Schedule::exchange(std::size_t /*lane*/, std::optional<Portion> done,
+                                std::uint64_t events) {
+  if (done) deliver(std::move(*done));
+  std::unique_lock lock(mutex_);
+  std::optional<HistoryRange> range;
+  progress_.wait(lock, [&] { return (range = take_if_due(events)).has_value(); });
+  return *range;
+}
+
+void Schedule::stop() {
+  const std::lock_guard lock(mutex_);
+  is_stopped_ = true;
+  progress_.notify_all();
+}
+
+bool Schedule::is_stopped() {
+  const std::lock_guard lock(mutex_);
+  return is_stopped_;
+}
+
+/// Whoever finds the next portion waiting feeds the sink, while the others go on working.
+void Schedule::deliver(Portion portion) {
+  std::unique_lock lock(mutex_);
+  const std::uint64_t first = portion.histories.first;
+  waiting_.emplace(first, std::move(portion));
+  while (const auto next = waiting_.extract(delivered_end_)) {
+    lock.unlock();
+    sink_(next.mapped());
+    lock.lock();
+    delivered_end_ = next.mapped().histories.end;
+    --under_way_;
+    progress_.notify_all();
   }
-  schedule.throw_failure();
+}
+
+std::optional<HistoryRange> Schedule::try_take(std::uint64_t events) {
+  const std::lock_guard lock(mutex_);
+  return take_if_due(events);
+}
+
+/// Holding back while many portions wait behind a slow one bounds their memory.
+std::optional<HistoryRange> Schedule::take_if_due(std::uint64_t events) {
+  if (is_stopped_ || unissued_.size() == 0) return HistoryRange{};
+  if (under_way_ == most_under_way_) return std::nullopt;
+  const HistoryRange range = first_batch(job_, unissued_, events);
+  unissued_.first = range.end;
+  ++under_way_;
+  return range;
+}
+
+void work_through(WorkSource& source, Lanes& lanes, Timing timing, double least_portion_s) {
+  std::exception_ptr failure;
+  std::once_flag first_failure;
+#pragma omp parallel num_threads(timing == Timing::alone ? 1 : lanes.backend().lanes)
+  try {
+    work_in_lane(source, lanes, static_cast<std::size_t>(omp_get_thread_num()), timing,
+                 least_portion_s);
+  } catch (...) {
+    std::call_once(first_failure, [&] { failure = std::current_exception(); });
+    source.stop();
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+void process_job(Lanes& lanes, const PortionSink& sink, Timing timing) {
+  Schedule schedule(lanes.job(), {0, lanes.job().history_count()},
+                    static_cast<std::size_t>(lanes.backend().lanes), sink);
+  work_through(schedule, lanes, timing);
 }
 
 }  // namespace spur

@@ -1,6 +1,7 @@
 #include "sim/results/hdf5.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace spur::hdf5 {
 namespace {
@@ -13,12 +14,10 @@ H5::DataSet create_growing(const H5::Group& group, const std::string& name,
                            const H5::DataType& type) {
   const hsize_t empty = 0;
   const hsize_t unlimited = H5S_UNLIMITED;
-  const H5::DSetCreatPropList properties;
-  properties.setChunk(1, &chunk_values);
   // Without a cache, a failed write is seen at once and not when the dataset is closed.
   const H5::DSetAccPropList access;
   access.setChunkCache(0, 0, 0);
-  return group.createDataSet(name, type, H5::DataSpace(1, &empty, &unlimited), properties, access);
+  return group.createDataSet(name, type, H5::DataSpace(1, &empty, &unlimited), checksummed({&chunk_values, 1}), access);
 }
 
 /// Without locks, which some cluster file systems refuse. A file under its final name is complete.
@@ -29,22 +28,44 @@ H5::FileAccPropList quiet_access() {
   return access;
 }
 
-}  // namespace
-
-H5::H5File create_file(const std::filesystem::path& path) {
-  return {path.string(), H5F_ACC_TRUNC, H5::FileCreatPropList::DEFAULT, quiet_access()};
-}
-
-H5::H5File open_file(const std::filesystem::path& path) {
-  return {path.string(), H5F_ACC_RDONLY, H5::FileCreatPropList::DEFAULT, quiet_access()};
-}
-
+/// Closes a file without a word about errors: its writing has failed already.
 void abandon(H5::H5File& file) noexcept {
   const hid_t id = file.getId();
   if (H5Iis_valid(id) <= 0) return;
   H5Iinc_ref(id);  // so that the C++ wrapper, which prints its failures, has nothing to write
   file.close();
   H5Fclose(id);
+}
+
+}  // namespace
+
+H5::H5File open_file(const std::filesystem::path& path) {
+  return {path.string(), H5F_ACC_RDONLY, H5::FileCreatPropList::DEFAULT, quiet_access()};
+}
+
+void write_file(PendingFile& pending, const std::function<void(const H5::H5File&)>& fill) try {
+  // The format of HDF5 1.10 has checksums on all of its own records.
+  const H5::FileAccPropList access = quiet_access();
+  access.setLibverBounds(H5F_LIBVER_V110, H5F_LIBVER_V110);
+  H5::H5File file(pending.temporary().string(), H5F_ACC_TRUNC, H5::FileCreatPropList::DEFAULT, access);
+  try {
+    fill(file);
+    file.flush(H5F_SCOPE_GLOBAL);
+    file.close();
+  } catch (...) {
+    abandon(file);
+    throw;
+  }
+  pending.publish();
+} catch (const H5::Exception& error) {
+  throw pending.write_failure(error.getDetailMsg());
+}
+
+H5::DSetCreatPropList checksummed(std::span<const hsize_t> chunk_shape) {
+  const H5::DSetCreatPropList properties;
+  properties.setChunk(static_cast<int>(chunk_shape.size()), chunk_shape.data());
+  properties.setFletcher32();
+  return properties;
 }
 
 H5::StrType text_type() {
@@ -88,29 +109,48 @@ std::vector<std::string> read_texts(const H5::Group& group, const std::string& n
   return texts;
 }
 
+hsize_t stored_row_count(const H5::DataSet& dataset) {
+  const auto count = static_cast<hsize_t>(dataset.getSpace().getSimpleExtentNpoints());
+  constexpr hsize_t best_compression = 10'000;  // of a file that a user has repacked
+  if (count / best_compression > dataset.getStorageSize()) {
+    throw H5::DataSetIException("stored_row_count", "rows are missing");
+  }
+  return count;
+}
+
+void read_rows(const H5::DataSet& dataset, hsize_t first, hsize_t count, const H5::DataType& type,
+               void* values) {
+  const H5::DataSpace in_file = dataset.getSpace();
+  if (in_file.getSimpleExtentNdims() != 1) throw H5::DataSetIException("read_rows", "not a column");
+  in_file.selectHyperslab(H5S_SELECT_SET, &count, &first);
+  dataset.read(values, type, H5::DataSpace(1, &count), in_file);
+}
+
 GrowingDataset::GrowingDataset(const H5::Group& group, const std::string& name,
                                const H5::DataType& type, std::string_view units)
     : type_(type), value_bytes_(type.getSize()), dataset_(create_growing(group, name, type)) {
   if (!units.empty()) set_attribute(dataset_, "units", units);
 }
 
-void GrowingDataset::append(std::span<const std::byte> value) {
-  pending_.insert(pending_.end(), value.begin(), value.end());
-  pending_.resize(pending_.size() + value_bytes_ - value.size());
-  if (pending_.size() == values_per_write * value_bytes_) flush();
+void GrowingDataset::append(std::span<const std::byte> values) {
+  pending_.insert(pending_.end(), values.begin(), values.end());
+  if (pending_.size() < values_per_write * value_bytes_) return;
+  const std::size_t whole_chunks = pending_.size() - pending_.size() % (chunk_values * value_bytes_);
+  write(std::span(pending_).first(whole_chunks));
+  pending_.erase(pending_.begin(), pending_.begin() + static_cast<std::ptrdiff_t>(whole_chunks));
 }
 
-void GrowingDataset::flush() {
-  const hsize_t count = pending_.size() / value_bytes_;
+void GrowingDataset::flush() { write(std::exchange(pending_, {})); }
+
+void GrowingDataset::write(std::span<const std::byte> values) {
+  const hsize_t count = values.size() / value_bytes_;
   if (count == 0) return;
-  H5::Exception::dontPrint();  // the library keeps this setting for each thread
   const hsize_t size = written_ + count;
   dataset_.extend(&size);
   const H5::DataSpace in_file = dataset_.getSpace();
   in_file.selectHyperslab(H5S_SELECT_SET, &count, &written_);
-  dataset_.write(pending_.data(), type_, H5::DataSpace(1, &count), in_file);
+  dataset_.write(values.data(), type_, H5::DataSpace(1, &count), in_file);
   written_ = size;
-  pending_.clear();
 }
 
 }  // namespace spur::hdf5

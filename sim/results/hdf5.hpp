@@ -11,15 +11,16 @@
 #include <string_view>
 #include <type_traits>
 #include <vector>
+#include <functional>
+#include "sim/results/pending_file.hpp"
 
 namespace spur::hdf5 {
 
-/// Both keep the library from printing its error stack: failures come as H5::Exception.
-H5::H5File create_file(const std::filesystem::path& path);
+/// Both keep the library from printing its error stack. This one fails with H5::Exception.
 H5::H5File open_file(const std::filesystem::path& path);
 
-/// Closes a file, if it is open, without a word about errors: its writing has failed already.
-void abandon(H5::H5File& file) noexcept;
+/// Has `fill` write the file's content, and then publishes it.
+void write_file(PendingFile& pending, const std::function<void(const H5::H5File&)>& fill);
 
 /// Variable-length UTF-8.
 H5::StrType text_type();
@@ -58,13 +59,18 @@ Value attribute(const H5::H5Object& object, const std::string& name) {
   return value;
 }
 
+/// Chunks with a checksum, so that damaged numbers are never read as good ones.
+H5::DSetCreatPropList checksummed(std::span<const hsize_t> chunk_shape);
+
 /// An empty `shape` means one dimension, and empty `units` no quantity.
 template <class Value>
 H5::DataSet write(const H5::Group& group, const std::string& name, const std::vector<Value>& values,
                   std::string_view units, std::vector<hsize_t> shape = {}) {
   if (shape.empty()) shape = {values.size()};
   const H5::DataSpace space(static_cast<int>(shape.size()), shape.data());
-  H5::DataSet dataset = group.createDataSet(name, type_of<Value>(), space);
+  const bool is_checked = !values.empty() && std::is_arithmetic_v<Value>;
+  H5::DataSet dataset = group.createDataSet(name, type_of<Value>(), space,
+                                            is_checked ? checksummed(shape) : H5::DSetCreatPropList());
   if (!values.empty()) dataset.write(static_cast<const void*>(values.data()), type_of<Value>());
   if (!units.empty()) set_attribute(dataset, "units", units);
   return dataset;
@@ -87,19 +93,26 @@ std::vector<Value> read(const H5::Group& group, const std::string& name) {
 
 std::vector<std::string> read_texts(const H5::Group& group, const std::string& name);
 
+/// Of a one-dimensional dataset. Throws if the file cannot hold that many.
+hsize_t stored_row_count(const H5::DataSet& dataset);
+
+void read_rows(const H5::DataSet& dataset, hsize_t first, hsize_t count, const H5::DataType& type,
+               void* values);
+
 /// A one-dimensional dataset that grows, and is written a chunk at a time.
 class GrowingDataset {
  public:
   GrowingDataset(const H5::Group& group, const std::string& name, const H5::DataType& type,
                  std::string_view units);
 
-  /// Text is padded with zero bytes to the type's length.
-  void append(std::span<const std::byte> value);
+  void append(std::span<const std::byte> values);
 
   /// Must follow the last `append`.
   void flush();
 
  private:
+  void write(std::span<const std::byte> values);
+
   H5::DataType type_;
   std::size_t value_bytes_;
   H5::DataSet dataset_;

@@ -25,21 +25,47 @@ bool is_taken(const fs::path& path) {
 
 }  // namespace
 
-PendingFile::PendingFile(fs::path target, bool may_replace)
-    : target_(std::move(target)), may_replace_(may_replace) {
-  const Location where{target_.string()};
+void check_output_name(const fs::path& target, bool may_replace) {
+  const Location where{target.string()};
   std::error_code error;
-  if (!target_.has_filename() || (is_taken(target_) && !fs::is_regular_file(target_, error))) {
+  if (!target.has_filename() || (is_taken(target) && !fs::is_regular_file(target, error))) {
     throw InputError(where, "the output must be a regular file", "Give a file's name with -o.");
   }
-  if (is_taken(target_) && !may_replace) {
+  if (is_taken(target) && !may_replace) {
     throw InputError(where, "the file exists",
                      "Add --force to replace it, or choose another with -o.");
   }
+}
+
+void protect_inputs(const fs::path& target, const std::vector<fs::path>& inputs) {
+  for (const fs::path& input : inputs) {
+    std::error_code error;
+    if (fs::equivalent(input, target, error)) {
+      throw InputError({target.string()}, "this is an input, which Spur never replaces",
+                       "Choose another name with -o.");
+    }
+  }
+}
+
+void remove_abandoned_partials(const fs::path& target) {
+  const std::string stem = target.filename().string() + ".";
+  std::error_code error;
+  for (const auto& entry : fs::directory_iterator(fs::absolute(target).parent_path(), error)) {
+    const std::string name = entry.path().filename().string();
+    const std::size_t suffix = name.find_first_not_of("0123456789abcdef", stem.size());
+    if (name.starts_with(stem) && suffix == stem.size() + 8 && name.substr(suffix) == ".partial") {
+      fs::remove(entry.path(), error);
+    }
+  }
+}
+
+PendingFile::PendingFile(fs::path target, bool may_replace)
+    : target_(std::move(target)), may_replace_(may_replace) {
+  check_output_name(target_, may_replace);
   temporary_ = fmt::format("{}.{:08x}.partial", target_.string(), std::random_device()());
   const int descriptor = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL, 0666);
   if (descriptor < 0) {
-    throw InputError(where, "cannot write there: " + last_error(),
+    throw InputError({target_.string()}, "cannot write there: " + last_error(),
                      "Choose a folder that exists and that you may write to.");
   }
   close(descriptor);
@@ -47,16 +73,6 @@ PendingFile::PendingFile(fs::path target, bool may_replace)
 
 PendingFile::~PendingFile() {
   if (!keep_temporary_) unlink(temporary_.c_str());
-}
-
-void PendingFile::protect(const std::vector<fs::path>& inputs) const {
-  for (const fs::path& input : inputs) {
-    std::error_code error;
-    if (fs::equivalent(input, target_, error)) {
-      throw InputError({target_.string()}, "this is an input, which Spur never replaces",
-                       "Choose another name with -o.");
-    }
-  }
 }
 
 std::runtime_error PendingFile::write_failure(const std::string& cause) const {

@@ -8,6 +8,16 @@
 
 namespace spur {
 
+/// Throws InputError if `target` is no regular file, or exists and may not be replaced.
+void check_output_name(const std::filesystem::path& target, bool may_replace);
+
+/// Throws InputError if `target` is one of the inputs, under any name.
+void protect_inputs(const std::filesystem::path& target,
+                    const std::vector<std::filesystem::path>& inputs);
+
+/// Removes the temporary files that killed runs left beside `target`.
+void remove_abandoned_partials(const std::filesystem::path& target);
+
 /// Written under a temporary name beside the target, which is removed unless it is published.
 class PendingFile {
  public:
@@ -17,11 +27,11 @@ class PendingFile {
   PendingFile(const PendingFile&) = delete;
   PendingFile& operator=(const PendingFile&) = delete;
 
-  /// Throws InputError if the target is one of these files, under any name.
-  void protect(const std::vector<std::filesystem::path>& inputs) const;
-
   const std::filesystem::path& target() const { return target_; }
   const std::filesystem::path& temporary() const { return temporary_; }
+
+  /// From now on, a file that has the name is kept, and so is this one.
+  void forbid_replacing() { may_replace_ = false; }
 
   /// Waits until the data are on the disk, then gives them the target's name in one step.
   void publish();

@@ -5,18 +5,9 @@
 #include "diagnostics/timing/trace.hpp"
 #include "sim/results/json_to_hdf5.hpp"
 #include "sim/text/line_reader.hpp"
+#include "sim/results/result_reader.hpp"
 
 namespace spur {
-namespace {
-
-bool is_hdf5(const std::filesystem::path& path) {
-  std::string start(4, '\0');
-  open_input(path).read(start.data(), std::ssize(start));
-  return start == "\x89HDF";
-}
-
-}  // namespace
-
 void write_profile(const H5::Group& root, const diagnostics::Profile& profile) {
   const nlohmann::json json = to_json(profile);
   const H5::Group group = root.createGroup("profile");
@@ -24,10 +15,9 @@ void write_profile(const H5::Group& root, const diagnostics::Profile& profile) {
   hdf5::write_text(group, "json", diagnostics::json_text(json, -1));
 }
 
-void write_profile_file(const std::filesystem::path& path, const std::string& deck,
+void write_profile_file(PendingFile& pending, const std::string& deck,
                         const diagnostics::Profile& profile, const Timeline& timeline) {
-  H5::H5File file = hdf5::create_file(path);
-  try {
+  hdf5::write_file(pending, [&](const H5::H5File& file) {
     hdf5::set_attribute(file, "format", diagnostics::profile_format);
     hdf5::set_attribute(file, "format_version", std::int64_t{diagnostics::profile_format_version});
     hdf5::set_attribute(file, "digest", profile.digest);
@@ -35,11 +25,7 @@ void write_profile_file(const std::filesystem::path& path, const std::string& de
     write_profile(file, profile);
     hdf5::write_json(file.openGroup("profile"),
                      {{"timeline", diagnostics::timeline_rows(timeline)}});
-    file.flush(H5F_SCOPE_GLOBAL);
-  } catch (const H5::Exception&) {
-    hdf5::abandon(file);
-    throw;
-  }
+  });
 }
 
 diagnostics::Profile read_profile(const std::filesystem::path& path) {
@@ -47,7 +33,7 @@ diagnostics::Profile read_profile(const std::filesystem::path& path) {
       "Give a whole file from spur run or spur bench, or the summary that nvprof or nsys stats "
       "prints for one run.";
   try {
-    if (is_hdf5(path)) {
+    if (is_hdf5_file(path)) {
       const std::vector<std::string> texts =
           hdf5::read_texts(hdf5::open_file(path), "profile/json");
       return diagnostics::profile_from_json(texts.empty() ? "" : texts.front());

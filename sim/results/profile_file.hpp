@@ -13,7 +13,7 @@ namespace spur {
 void write_profile(const H5::Group& root, const diagnostics::Profile& profile);
 
 /// A file that holds only a benchmark: its deck, its profile and the timeline of one pass.
-void write_profile_file(const std::filesystem::path& path, const std::string& deck,
+void write_profile_file(PendingFile& pending, const std::string& deck,
                         const diagnostics::Profile& profile, const Timeline& timeline);
 
 /// A result, a profile as HDF5 or JSON, or an nvprof or nsys log, told from the content.

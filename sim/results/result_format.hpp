@@ -3,10 +3,16 @@
 
 #include <cstdint>
 #include <string_view>
+#include "sim/results/summary.hpp"
 
 namespace spur {
 
 constexpr std::string_view result_format = "spur-result";
 constexpr std::int64_t result_format_version = 1;
+
+/// The group that holds a point's yields and rows.
+inline std::string point_path(const Summary& summary, std::size_t point) {
+  return summary.series.empty() ? "/" : "/series/" + std::to_string(point);
+}
 
 }  // namespace spur

@@ -10,59 +10,103 @@
 namespace spur {
 namespace {
 
-void add_product(Sum& sum, std::uint64_t a, std::uint64_t b) {
-  if (__builtin_add_overflow(sum, Sum{a} * b, &sum)) {
+void add_checked(Sum& sum, Sum term) {
+  if (__builtin_add_overflow(sum, term, &sum)) {
     throw std::overflow_error("a tally passed 128 bits. Split the run into several smaller ones.");
   }
 }
 
+void add_sample_count(Tally::Cell& cell, std::uint64_t n, std::uint64_t deposited_ueV) {
+  if (n == 0) return;
+  cell.n += n;
+  add_checked(cell.n_squared, Sum{n} * n);
+  add_checked(cell.n_times_energy, Sum{n} * deposited_ueV);
+}
+
+void add_sample_energy(Tally& tally, std::uint64_t deposited_ueV) {
+  ++tally.samples;
+  tally.energy += deposited_ueV;
+  add_checked(tally.energy_squared, Sum{deposited_ueV} * deposited_ueV);
+}
+
+/// `add_counts(counts)` adds those of `histories` more histories of the sample.
+template <class AddCounts>
+void extend_sample(Tally& tally, std::uint64_t sample, std::uint32_t histories,
+                   std::uint64_t deposited_ueV, AddCounts add_counts) {
+  Tally::OpenSample& open = tally.open_samples[sample];
+  open.counts.resize(tally.cells.size());
+  add_counts(open.counts.begin());
+  open.deposited_ueV = deposited_ueV;
+  open.histories += histories;
+  if (open.histories < tally.histories_per_sample) return;
+  add_sample_energy(tally, deposited_ueV);
+  for (std::size_t i = 0; i < open.counts.size(); ++i) {
+    add_sample_count(tally.cells[i], open.counts[i], deposited_ueV);
+  }
+  tally.open_samples.erase(sample);
+}
+
 }  // namespace
 
-Tally::Tally(std::size_t cell_count, std::uint32_t histories_per_sample)
-    : cells_(cell_count), histories_per_sample_(histories_per_sample), open_counts_(cell_count) {}
-
-void Tally::add_history(std::initializer_list<std::span<const std::uint32_t>> counts,
+void Tally::add_history(std::uint64_t history,
+                        std::initializer_list<std::span<const std::uint32_t>> counts,
                         std::uint64_t deposited_ueV) {
-  auto open = open_counts_.begin();
-  for (const auto piece : counts)
-    open = std::transform(piece.begin(), piece.end(), open, open, std::plus{});
-  if (++open_histories_ < histories_per_sample_) return;
+  if (histories_per_sample > 1) {
+    extend_sample(*this, history / histories_per_sample, 1, deposited_ueV, [&](auto sum) {
+      for (const auto piece : counts) {
+        sum = std::transform(piece.begin(), piece.end(), sum, sum, std::plus{});
+      }
+    });
+    return;
+  }
+  add_sample_energy(*this, deposited_ueV);
+  auto cell = cells.begin();
+  for (const auto piece : counts) {
+    for (const std::uint32_t n : piece) add_sample_count(*cell++, n, deposited_ueV);
+  }
+}
 
-  open_histories_ = 0;
-  ++samples_;
-  energy_ += deposited_ueV;
-  add_product(energy_squared_, deposited_ueV, deposited_ueV);
-  for (std::size_t i = 0; i < cells_.size(); ++i) {
-    if (open_counts_[i] == 0) continue;
-    const std::uint64_t n = std::exchange(open_counts_[i], 0);
-    cells_[i].n += n;
-    add_product(cells_[i].n_squared, n, n);
-    add_product(cells_[i].n_times_energy, n, deposited_ueV);
+void Tally::add(const Tally& other) {
+  samples += other.samples;
+  add_checked(energy, other.energy);
+  add_checked(energy_squared, other.energy_squared);
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const Cell& more = other.cells.at(i);
+    add_checked(cells[i].n, more.n);
+    add_checked(cells[i].n_squared, more.n_squared);
+    add_checked(cells[i].n_times_energy, more.n_times_energy);
+  }
+  for (const auto& entry : other.open_samples) {
+    const OpenSample& part = entry.second;
+    extend_sample(*this, entry.first, part.histories, part.deposited_ueV, [&](auto sum) {
+      std::transform(part.counts.begin(), part.counts.end(), sum, sum, std::plus{});
+    });
   }
 }
 
 double Tally::deposited_eV() const {
-  return static_cast<double>(energy_ * histories_per_sample_) / 1e6;
+  return static_cast<double>(energy * histories_per_sample) / 1e6;
 }
 
 double Tally::yield(std::size_t cell) const {
-  return 100 * static_cast<double>(cells_[cell].n) / deposited_eV();
+  if (energy == 0) return std::numeric_limits<double>::quiet_NaN();
+  return 100 * static_cast<double>(cells[cell].n) / deposited_eV();
 }
 
 double Tally::standard_error(std::size_t cell) const {
-  if (samples_ < 2) return std::numeric_limits<double>::quiet_NaN();
+  if (samples < 2 || energy == 0) return std::numeric_limits<double>::quiet_NaN();
   // The sum of (n - R E)^2, with R = sum(n) / sum(E), times sum(E)^2. Its terms nearly cancel, so
   // it is formed exactly.
   using Wide = boost::multiprecision::int512_t;
-  const Cell& sums = cells_[cell];
+  const Cell& sums = cells[cell];
   const Wide n = sums.n;
-  const Wide energy = energy_;
-  const Wide scaled_residuals = energy * energy * sums.n_squared -
-                                2 * n * energy * sums.n_times_energy + n * n * energy_squared_;
-  const auto count = static_cast<double>(samples_);
+  const Wide e = energy;
+  const Wide scaled_residuals = e * e * sums.n_squared -
+                                2 * n * e * sums.n_times_energy + n * n * energy_squared;
+  const auto count = static_cast<double>(samples);
   const double count_error =
       std::sqrt(count / (count - 1) * scaled_residuals.convert_to<double>()) /
-      static_cast<double>(energy_);
+      static_cast<double>(energy);
   return 100 * count_error / deposited_eV();
 }
 

@@ -1,6 +1,8 @@
 #include "sim/text/input_error.hpp"
 
 #include <fmt/core.h>
+#include <memory>
+#include <set>
 
 namespace spur {
 
@@ -10,6 +12,13 @@ std::string Location::text() const {
 
 InputError::InputError(const Location& where, std::string_view problem, std::string_view remedy)
     : std::runtime_error(fmt::format("{}: {}. {}", where.text(), problem, remedy)) {}
+
+Notes once_each(Notes notes) {
+  return [notes = std::move(notes),
+          said = std::make_shared<std::set<std::string>>()](std::string_view note) {
+    if (said->emplace(note).second) notes(note);
+  };
+}
 
 std::string quote(std::string_view text) {
   std::size_t length = 200;

@@ -22,10 +22,16 @@ struct Location {
 class InputError : public std::runtime_error {
  public:
   InputError(const Location& where, std::string_view problem, std::string_view remedy);
+
+  /// One that another process has worded.
+  explicit InputError(const std::string& message) : std::runtime_error(message) {}
 };
 
 /// Receives remarks on what Spur assumed or left out.
 using Notes = std::function<void(std::string_view)>;
+
+/// Passes on each remark the first time that it is made.
+Notes once_each(Notes notes);
 
 using diagnostics::printable;
 

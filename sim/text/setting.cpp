@@ -101,6 +101,12 @@ const std::vector<Setting>& Setting::table() const {
   return children;
 }
 
+std::span<const Setting> Setting::one_or_more() const {
+  if (!is_array()) return {this, 1};
+  if (children.empty()) reject("the list is empty", "Give one value or more.");
+  return children;
+}
+
 void Setting::allow_only(const std::vector<std::string_view>& names) const {
   for (const Setting& child : table()) {
     if (std::ranges::find(names, child.name) == names.end()) {

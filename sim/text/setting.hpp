@@ -28,6 +28,7 @@ struct Setting {
   [[noreturn]] void reject(std::string_view problem, std::string_view remedy) const;
 
   bool is_text() const { return std::holds_alternative<std::string>(value); }
+  bool is_array() const { return std::holds_alternative<Array>(value); }
   const std::string& text() const;
   bool boolean() const;
   std::int64_t integer(std::int64_t lowest, std::int64_t highest) const;
@@ -39,6 +40,9 @@ struct Setting {
 
   const std::vector<Setting>& array() const;
   const std::vector<Setting>& table() const;
+
+  /// The entries of a list that is not empty, or else this value alone.
+  std::span<const Setting> one_or_more() const;
 
   /// Checks that this is a table with no other keys.
   void allow_only(const std::vector<std::string_view>& names) const;

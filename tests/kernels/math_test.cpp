@@ -8,6 +8,7 @@
 #include "kernels/math/random.hpp"
 #include "kernels/math/search.hpp"
 #include "kernels/math/table.hpp"
+#include "kernels/math/portable_double.hpp"
 #include "tests/support/statistics.hpp"
 
 namespace spur::test {

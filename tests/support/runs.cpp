@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "sim/pipeline/totals.hpp"
+#include "sim/pipeline/description.hpp"
 
 namespace spur::test {
 namespace {

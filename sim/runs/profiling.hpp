@@ -6,6 +6,7 @@
 #include "diagnostics/timing/profile.hpp"
 #include "sim/pipeline/backend.hpp"
 #include "sim/results/summary.hpp"
+#include "sim/runs/study.hpp"
 
 namespace spur {
 
@@ -21,7 +22,7 @@ HeadStart begin_head_start(const ExecutionOptions& options);
 diagnostics::Profile start_profile(const Backend& backend, HeadStart head_start);
 
 /// Adds what was computed, by which two profiles are known to be of the same work.
-void record_work(const Job& job, const Summary& summary, diagnostics::Profile& profile);
+void record_work(const Summary& summary, diagnostics::Profile& profile);
 
 struct Benchmark {
   diagnostics::Profile profile;
@@ -29,7 +30,7 @@ struct Benchmark {
 };
 
 /// Stored rows are made and brought to the host, but not written. Throws if two passes differ.
-Benchmark benchmark_job(const Job& job, const Backend& backend, diagnostics::Profile profile,
+Benchmark benchmark_study(const Study& study, const Backend& backend, diagnostics::Profile profile,
                         std::optional<int> passes);
 
 }  // namespace spur

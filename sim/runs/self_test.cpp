@@ -1,18 +1,18 @@
-#include "sim/pipeline/self_test.hpp"
+#include "sim/runs/self_test.hpp"
 
 #include <fmt/core.h>
 
 #include "kernels/math/distributions.hpp"
 #include "sim/models/built_in.hpp"
 #include "sim/pipeline/scheduler.hpp"
-#include "sim/pipeline/totals.hpp"
+#include "sim/pipeline/description.hpp"
 
 namespace spur {
 namespace {
 
 /// Clouds of every state, dense enough for all rules to come into play.
 EventRows made_up_tracks() {
-  EventRows rows{"made-up tracks", "", {"self-test"}};
+  EventRows rows;
   for (std::uint32_t i = 0; i < 4000; ++i) {
     const RandomWords words = philox({i, 0, 0, 0}, {1, 2});
     const std::uint32_t kind = i % 18;
@@ -20,14 +20,14 @@ EventRows made_up_tracks() {
     rows.store.append(i / 500, {displaced({}, 8.F * normal_vector(words)),
                                 7 * uniform(words[0] * 7919), i + 1, no_parent, state});
   }
-  rows.store.finish();
+  rows.finish({"made-up tracks", "", {"self-test"}});
   return rows;
 }
 
 std::string digest_on(const Job& job, const Backend& backend) {
-  Totals totals(job);
-  process_batches({job, backend.batch_events}, make_engines(job, backend),
-                  [&](const BatchResult& batch) { totals.add(batch); });
+  Totals totals = empty_totals(job);
+  Lanes lanes(job, backend);
+  process_job(lanes, [&](const Portion& portion) { totals.add(portion.totals); });
   return totals.digest();
 }
 
@@ -40,7 +40,13 @@ diagnostics::Finding run_self_test(const std::optional<Device>& device) {
   std::string digests;
   for (const std::string& model : built_in_model_names("prechemistry")) {
     Deck deck;
-    deck.source.repeat = 2;
+    if (model == physics_names[0]) {
+      deck.source.kind = SourceKind::particle;
+      deck.source.beam.energies_eV = {5000};
+      deck.source.beam.tracks = 16;
+    } else {
+      deck.source.repeat = 2;
+    }
     deck.chemistry.emplace();
     deck.prechemistry.model = ModelChoice{model};
     const Job job = load_job(deck, [](std::string_view) {}, made_up_tracks);

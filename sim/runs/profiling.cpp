@@ -1,4 +1,4 @@
-#include "sim/pipeline/profiling.hpp"
+#include "sim/runs/profiling.hpp"
 
 #include <stdexcept>
 #include <utility>
@@ -7,23 +7,11 @@
 #include "diagnostics/timing/bench.hpp"
 #include "diagnostics/timing/controls.hpp"
 #include "sim/pipeline/scheduler.hpp"
-#include "sim/pipeline/totals.hpp"
+#include "sim/pipeline/description.hpp"
 #include "sim/version.hpp"
+#include <deque>
 
 namespace spur {
-namespace {
-
-/// The deck's keys that bear on the work. Paths differ between machines, so only their ends count.
-void add_settings(const Setting& setting, std::map<std::string, std::string>& settings) {
-  for (const Setting& child : setting.children) add_settings(child, settings);
-  if (std::holds_alternative<Setting::Table>(setting.value) || setting.key == "title") return;
-  const bool is_path = setting.is_text() && setting.text().starts_with('/');
-  settings[setting.key] =
-      is_path ? quote(std::filesystem::path(setting.text()).filename().string()) : setting.shown();
-}
-
-}  // namespace
-
 diagnostics::Build audit_own_build(const std::optional<Device>& device,
                                    const std::vector<diagnostics::DeviceImage>& images) {
   diagnostics::Build build = diagnostics::audit_build(device, images);
@@ -62,36 +50,40 @@ diagnostics::Profile start_profile(const Backend& backend, HeadStart head_start)
   return profile;
 }
 
-void record_work(const Job& job, const Summary& summary, diagnostics::Profile& profile) {
+void record_work(const Summary& summary, diagnostics::Profile& profile) {
   profile.digest = summary.digest;
   profile.stage_digests = summary.stage_digests;
   profile.counts = {{"tracks", summary.tracks}, {"events", summary.events}};
-  if (job.deck.output.events) profile.counts["tracks_with_stored_events"] = job.tracks.size();
-  if (job.deck.output.species) profile.counts["tracks_with_stored_species"] = summary.tracks;
-  add_settings(parse_toml(to_toml(job.deck), "deck"), profile.settings);
+  const Summary& point = summary.points().front();
+  if (point.stores_events) profile.counts["tracks_with_stored_events"] = summary.tracks / summary.repeat;
+  if (point.stores_species) profile.counts["tracks_with_stored_species"] = summary.tracks;
+  profile.settings = settings_of(summary.deck);
 }
 
-Benchmark benchmark_job(const Job& job, const Backend& backend, diagnostics::Profile profile,
-                        std::optional<int> passes) {
-  const Engines engines = make_engines(job, backend);
-  std::optional<Summary> first;
-  bool has_warmed_every_lane = !backend.is_cuda();
+Benchmark benchmark_study(const Study& study, const Backend& backend, diagnostics::Profile profile,
+                          std::optional<int> passes) {
+  std::deque<Lanes> points;
+  for (const Job& job : study.jobs) points.emplace_back(job, backend);
+  const auto lane_count = static_cast<std::size_t>(backend.lanes);
+  std::vector<Totals> first_totals;
+  int passes_run = 0;
   const auto run_pass = [&](Timing timing, const std::function<void(const Timeline&)>& record) {
-    if (first && !std::exchange(has_warmed_every_lane, true)) {
+    std::vector<Totals> totals;
+    for (Lanes& lanes : points) {
+      const HistoryRange histories = study.histories_of(lanes.job());
       // In a short job, a lane might get its first batch, and allocate, only in a timed pass.
-      const HistoryRange range = BatchPlanner(job, backend.batch_events).next().value();
-      for (const auto& engine : engines) engine->process(range, timing);
+      for (std::size_t lane = 0; passes_run == 1 && backend.is_cuda() && lane < lane_count; ++lane) {
+        lanes.process(lane, first_batch(lanes.job(), histories, backend.batch_events), timing);
+      }
+      totals.push_back(empty_totals(lanes.job()));
+      Schedule schedule(lanes.job(), histories, lane_count, [&](const Portion& portion) {
+        totals.back().add(portion.totals);
+        record(portion.timeline);
+      });
+      work_through(schedule, lanes, timing);
     }
-    Totals totals(job);
-    process_batches(
-        {job, backend.batch_events}, engines,
-        [&](const BatchResult& batch) {
-          totals.add(batch);
-          record(batch.timeline);
-        },
-        timing);
-    if (!first) first = totals.summary();
-    if (totals.digest() != first->digest) {
+    if (passes_run++ == 0) first_totals = totals;
+    if (!std::ranges::equal(totals, first_totals, {}, &Totals::digest, &Totals::digest)) {
       throw std::runtime_error(
           "two passes over the same job gave different digests. The hardware "
           "or the build is faulty: run spur doctor.");
@@ -103,7 +95,9 @@ Benchmark benchmark_job(const Job& job, const Backend& backend, diagnostics::Pro
   const Timeline timeline = diagnostics::record_benchmark(run_pass, passes, profile);
   profile.machine = diagnostics::inspect_machine(backend.first_device());  // now that it is warm
   profile.controls = diagnostics::measure_controls(backend.first_device());
-  record_work(job, first.value(), profile);
+  Summary summary = study.description;
+  enter_totals(first_totals, summary);
+  record_work(summary, profile);
   return {profile, timeline};
 }
 

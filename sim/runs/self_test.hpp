@@ -7,7 +7,7 @@
 
 namespace spur {
 
-/// Runs every stage on made-up tracks, and compares the GPU's digests with the CPU's.
+/// Runs every stage on a few tracks, and compares the GPU's digests with the CPU's.
 diagnostics::Finding run_self_test(const std::optional<Device>& device);
 
 }  // namespace spur

@@ -1,0 +1,58 @@
+// The portable functions in double precision, for tables and grids that are built on the host.
+#pragma once
+
+#include <algorithm>
+
+#include "kernels/math/portable.hpp"
+
+namespace spur::portable {
+
+/// Within 2 ulp, for x up to 709; 0 below -708.
+inline double exp(double x) {
+  // Adding this rounds to a whole number, and leaves it in the lowest bits.
+  constexpr double rounder = 0x1.8p52;
+  const double rounded = std::fma(x, std::numbers::log2e, rounder);
+  const double n = rounded - rounder;
+  const double r = std::fma(n, -2.3190468138462996e-17, std::fma(n, -std::numbers::ln2, x));
+  const double exp_r = polynomial(r, 1., 1., 1. / 2, 1. / 6, 1. / 24, 1. / 120, 1. / 720, 1. / 5040,
+                                  1. / 40320, 1. / 362880, 1. / 3628800, 1. / 39916800,
+                                  1. / 479001600, 1. / 6227020800);
+  const double value = exp_r * bit_cast<double>((bit_cast<std::uint64_t>(rounded) + 1023) << 52);
+  return x < -708 ? 0 : value;
+}
+
+/// s^3/3 + s^5/5 + ... with `s2` = s^2, which is atanh s - s; with -s^2, it is atan s - s.
+/// Complete for |s| up to 0.2.
+inline double odd_series_tail(double s, double s2) {
+  return s * s2 *
+         polynomial(s2, 1. / 3, 1. / 5, 1. / 7, 1. / 9, 1. / 11, 1. / 13, 1. / 15, 1. / 17, 1. / 19,
+                    1. / 21, 1. / 23);
+}
+
+/// Of a positive, normal number, within 2 ulp.
+inline double log(double x) {
+  constexpr std::int64_t sqrt_half_bits = 0x3fe6a09e667f3bcd;
+  const auto bits = bit_cast<std::int64_t>(x);
+  const std::int64_t exponent = (bits - sqrt_half_bits) >> 52;
+  const auto m = bit_cast<double>(bits - exponent * (std::int64_t{1} << 52));
+  const double s = (m - 1) / (m + 1);
+  return std::fma(static_cast<double>(exponent), std::numbers::ln2,
+                  2 * (s + odd_series_tail(s, s * s)));
+}
+
+/// For a positive base.
+inline double pow(double base, double exponent) { return exp(exponent * log(base)); }
+
+inline double asinh(double x) {
+  return std::copysign(log(std::abs(x) + std::sqrt(x * x + 1)), x);
+}
+
+/// The angle of (x, y), for y > 0, within 1e-14 of itself unless it is within 0.01 of pi.
+inline double atan2(double y, double x) {
+#pragma GCC unroll 4
+  for (int halving = 0; halving < 4; ++halving) x += std::sqrt(x * x + y * y);
+  const double s = y / x;
+  return 16 * (s + odd_series_tail(s, -s * s));
+}
+
+}  // namespace spur::portable

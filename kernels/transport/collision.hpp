@@ -1,0 +1,155 @@
+// An inelastic collision: its channel, its energy loss, and the electrons that it frees.
+#pragma once
+
+#include "kernels/math/distributions.hpp"
+#include "kernels/records/digest.hpp"
+#include "kernels/transport/tables.hpp"
+
+namespace spur::transport {
+
+/// Interpolation leaks across thresholds. Drawing a closed channel changes nothing, which is the
+/// same as leaving it out.
+constexpr int closed_channel = channel_count;
+
+struct Collision {
+  int channel = closed_channel;
+  double loss_eV = 0;
+  float site_eV = 0;  // what stays with the molecule
+  float ejected_eV = 0;
+  Offset ejected_direction{};
+
+  SPUR_HOST_DEVICE bool leaves_molecule() const { return channel < vibration_channel; }
+  SPUR_HOST_DEVICE bool ionises() const { return channel < shell_count; }
+};
+
+SPUR_HOST_DEVICE inline int choose_channel(const TablesView& tables, GridPoint point,
+                                           std::uint32_t word) {
+  const float rate = uniform(word) * tables.rate(point, inelastic_column);
+  if (rate > tables.rate(point, attachment_channel)) return vibration_channel;  // three in four
+  int channel = 0;
+  SPUR_UNROLL
+  for (int stride = 8; stride > 0; stride /= 2) {
+    const int last_skipped = std::min(channel + stride - 1, +attachment_channel);
+    if (rate > tables.rate(point, last_skipped)) channel += stride;
+  }
+  return channel;
+}
+
+SPUR_HOST_DEVICE inline float draw_ejected_eV(const TablesView& tables, GridPoint point, int shell,
+                                              float limit_eV, std::uint32_t word) {
+  constexpr auto per_e_fold = static_cast<float>(1 / (spectrum_decades * std::numbers::ln10));
+  const float column = (spectrum_columns - 1) * std::sqrt(per_e_fold * exponential(word));
+  const float reduced = tables.reduced_energy(point, shell, column);
+  const float growth = portable::exp(reduced * portable::log(1 + limit_eV / spectrum_scale_eV));
+  return std::min(spectrum_scale_eV * (growth - 1), limit_eV);
+}
+
+/// Of the angle between an ejected electron and the projectile. Slow ones leave isotropically, and
+/// fast ones as from a free collision.
+SPUR_HOST_DEVICE inline float ejection_cosine(Projectile projectile, float energy_eV,
+                                              float ejected_eV, float u) {
+  constexpr auto two_masses_eV = static_cast<float>(2 * electron_mass_eV);
+  if (projectile == Projectile::proton) {
+    if (ejected_eV <= 100) return 2 * u - 1;
+    return std::min(1.F, std::sqrt(ejected_eV / free_transfer_limit_eV(energy_eV)));
+  }
+  if (ejected_eV < 50) return 2 * u - 1;
+  if (ejected_eV <= 200) {
+    return u <= 0.1F ? 20 * u - 1 : (u - 0.1F) / (0.9F * std::numbers::sqrt2_v<float>);
+  }
+  return std::sqrt(ejected_eV * (energy_eV + two_masses_eV) /
+                   (energy_eV * (ejected_eV + two_masses_eV)));
+}
+
+/// Of an electron that has hit a free one.
+SPUR_HOST_DEVICE inline portable::SineCosine recoil_angle(float energy_eV, float ejected_eV) {
+  constexpr auto two_masses_eV = static_cast<float>(2 * electron_mass_eV);
+  const float sine_squared =
+      two_masses_eV * ejected_eV / (energy_eV * (energy_eV - ejected_eV + two_masses_eV));
+  return {std::sqrt(sine_squared), std::sqrt(1 - sine_squared)};
+}
+
+/// For an ion, `energy_eV` is that of a proton of its speed. Turns an electron's `direction`.
+SPUR_HOST_DEVICE inline Collision collide(const TablesView& tables, Projectile projectile,
+                                          double energy_eV, GridPoint point, Offset& direction,
+                                          const RandomWords& words) {
+  const int channel = choose_channel(tables, point, words[0]);
+  if (channel == vibration_channel) return {channel, vibration_loss_eV};
+  if (channel == attachment_channel) return {channel, energy_eV, static_cast<float>(energy_eV)};
+  const double level_eV = threshold_eV(channel);
+  if (energy_eV <= level_eV) return {};
+  const auto site_eV = static_cast<float>(level_eV);
+  if (channel >= shell_count) return {channel, level_eV, site_eV};
+
+  const auto incident_eV = static_cast<float>(energy_eV);
+  const float limit_eV = projectile == Projectile::electron
+                             ? static_cast<float>(ejected_limit_eV(projectile, energy_eV, level_eV))
+                             : ejected_limit_eV(projectile, incident_eV, site_eV);
+  const float ejected_eV = draw_ejected_eV(tables, point, channel, limit_eV, words[1]);
+  const float cosine = ejection_cosine(projectile, incident_eV, ejected_eV, uniform(words[2]));
+  const Offset ejected_direction = deflected(direction, cosine, words[3]);
+  if (projectile == Projectile::electron) {
+    constexpr std::uint32_t half_turn = 1U << 31;
+    direction = deflected(direction, recoil_angle(incident_eV, ejected_eV), words[3] ^ half_turn);
+  }
+  return {channel, level_eV + ejected_eV, channel == k_shell ? site_eV - auger_energy_eV : site_eV,
+          ejected_eV, ejected_direction};
+}
+
+/// An electron that waits to be followed. It starts at the place of its parent row.
+struct alignas(32) Secondary {
+  std::uint64_t lineage;  // the subject of its random numbers
+  Offset direction;
+  float energy_eV;
+  std::uint32_t parent;
+};
+
+constexpr std::uint64_t primary_lineage = 0;
+
+/// `sibling` tells apart the electrons that one step frees.
+SPUR_HOST_DEVICE inline std::uint64_t child_lineage(std::uint64_t lineage, std::uint32_t step,
+                                                    std::uint32_t sibling) {
+  return hash_step(hash_step(hash_step(1, lineage), step), sibling);
+}
+
+/// Where a track's events and waiting electrons go.
+struct TrackSpace {
+  EventTargets events;
+  Secondary* queue;
+
+  /// No track that deposits this can have more rows, or over half as many secondaries: an
+  /// ionisation and its electron, at the lowest binding energy, are the cheapest pair of rows.
+  SPUR_HOST_DEVICE static double most_rows(double deposit_eV) {
+    return 2 * std::floor(deposit_eV / (0.999 * threshold_eV(0)) + 2);
+  }
+
+  /// `row` must be even.
+  SPUR_HOST_DEVICE TrackSpace from(std::uint32_t row) const {
+    return {events.from(row), queue + row / 2};
+  }
+
+  SPUR_HOST_DEVICE void put_molecule(std::uint32_t row, const Collision& collision,
+                                     Position position_nm) const {
+    events.put(row,
+               {position_nm, collision.site_eV, no_parent, static_cast<State>(collision.channel)});
+  }
+
+  SPUR_HOST_DEVICE void put_ejected(std::uint32_t place, std::uint32_t parent,
+                                    const Collision& collision, Draws particle,
+                                    std::uint32_t step) const {
+    queue[place] = {child_lineage(particle.subject, step, 0), collision.ejected_direction,
+                    collision.ejected_eV, parent};
+  }
+
+  /// The Auger electron of a K shell, with the second cation that it leaves. The K shell's own row
+  /// holds the energy of both.
+  SPUR_HOST_DEVICE void put_auger(std::uint32_t place, std::uint32_t row, Position position_nm,
+                                  Draws particle, std::uint32_t step) const {
+    const RandomWords words = particle(Purpose::auger_direction, step);
+    events.put(row, {position_nm, 0, no_parent, State::ion_1b1});
+    queue[place] = {child_lineage(particle.subject, step, 1),
+                    isotropic_direction(words[0], words[1]), auger_energy_eV, row};
+  }
+};
+
+}  // namespace spur::transport

@@ -1,0 +1,39 @@
+#include "kernels/transport/layout.hpp"
+
+#include <fmt/format.h>
+
+#include "kernels/runtime/batch_too_large.hpp"
+#include "kernels/transport/collision.hpp"
+
+namespace spur::transport {
+
+std::vector<std::uint32_t> lay_out_tracks(std::span<const Primary> primaries,
+                                          std::span<const TrackRecord> measured) {
+  std::vector<std::uint32_t> first{0};
+  for (std::size_t i = 0; i < primaries.size(); ++i) {
+    if (!measured.empty() && measured[i].redraws == most_redraws) {
+      throw std::runtime_error(
+          fmt::format("track {} was discarded {} times. Raise source.discard_above_loss.",
+                      primaries[i].id.track, most_redraws));
+    }
+    const double deposit_eV = measured.empty() ? primaries[i].energy_eV : measured[i].deposited_eV;
+    const double end = first.back() + TrackSpace::most_rows(deposit_eV);
+    if (end > max_batch_events) {
+      throw BatchTooLarge(fmt::format("it may have over {} events", max_batch_events));
+    }
+    first.push_back(static_cast<std::uint32_t>(end));
+  }
+  return first;
+}
+
+std::vector<HistoryRows> filled_rows(std::span<const Primary> primaries,
+                                     std::span<const std::uint32_t> first,
+                                     std::span<const TrackRecord> tracks) {
+  std::vector<HistoryRows> histories(primaries.size());
+  for (std::size_t i = 0; i < histories.size(); ++i) {
+    histories[i] = {primaries[i].id, first[i], tracks[i].rows};
+  }
+  return histories;
+}
+
+}  // namespace spur::transport

@@ -1,0 +1,118 @@
+// The primary particle, followed by one thread. Its events are the first rows of its track.
+#pragma once
+
+#include "kernels/transport/collision.hpp"
+#include "kernels/transport/flight.hpp"
+#include "kernels/transport/source.hpp"
+
+namespace spur::transport {
+
+class PrimaryWalk {
+ public:
+  /// Without a `space`, the primary is only measured.
+  SPUR_HOST_DEVICE PrimaryWalk(const TablesView& tables, const Source& source, double energy_eV,
+                               RandomKey key, const TrackSpace* space)
+      : tables_(tables), source_(source), draws_{key, primary_lineage}, space_(space) {
+    track_.remaining_eV = energy_eV;
+  }
+
+  SPUR_HOST_DEVICE TrackRecord run() {
+    track_.ending = TrackEnding::segment_end;
+    read_tables();
+    // The steps of one track may pass 2^32 only if it holds its energy, which the deck bounds.
+    for (std::uint32_t step = 0; track_.deposited_eV < source_.stop_after_loss_eV; ++step) {
+      const Flight flight = fly(rule_, direction_, draws_(Purpose::flight, step));
+      track_.path_nm += flight.length_nm;
+      if (track_.path_nm >= source_.stop_after_path_nm) {
+        track_.path_nm = source_.stop_after_path_nm;
+        break;
+      }
+      position_nm_ = displaced(position_nm_, flight.length_nm * direction_);
+      if (!flight.ends_inelastic) {
+        direction_ = flight.next_direction;
+      } else if (!survives_collision(step)) {
+        break;
+      }
+    }
+    return track_;
+  }
+
+ private:
+  SPUR_HOST_DEVICE void read_tables() {
+    const auto table_eV = static_cast<float>(source_.table_energy_eV(track_.remaining_eV));
+    point_ = GridPoint::of(source_.projectile(), table_eV);
+    rule_ = flight_rule(tables_, point_);
+    rule_.mean_free_path_nm /= source_.charge_squared(table_eV);
+  }
+
+  SPUR_HOST_DEVICE bool survives_collision(std::uint32_t step) {
+    const Collision collision =
+        collide(tables_, source_.projectile(), source_.table_energy_eV(track_.remaining_eV), point_,
+                direction_, draws_(Purpose::collision, step));
+    direction_ = renormalised(direction_);
+    track_.deposited_eV += collision.loss_eV;
+    if (space_ != nullptr) record(collision, step);
+    if (source_.holds_energy) return true;
+
+    track_.remaining_eV -= collision.loss_eV;
+    if (track_.remaining_eV >= source_.lowest_energy_eV()) {
+      read_tables();
+      return true;
+    }
+    if (source_.projectile() == Projectile::proton) {
+      track_.ending = TrackEnding::below_range;
+      return false;
+    }
+    if (space_ != nullptr && collision.channel != attachment_channel) {
+      space_->events.put(track_.rows++, {position_nm_, static_cast<float>(track_.remaining_eV),
+                                         no_parent, State::electron});
+    }
+    track_.deposited_eV += track_.remaining_eV;
+    track_.remaining_eV = 0;
+    track_.ending = TrackEnding::stopped;
+    return false;
+  }
+
+  SPUR_HOST_DEVICE void record(const Collision& collision, std::uint32_t step) {
+    if (collision.channel == vibration_channel) ++track_.vibrations;
+    if (!collision.leaves_molecule()) return;
+    const std::uint32_t row = track_.rows++;
+    space_->put_molecule(row, collision, position_nm_);
+    if (collision.ionises()) space_->put_ejected(track_.secondaries++, row, collision, draws_, step);
+    if (collision.channel == k_shell) {
+      space_->put_auger(track_.secondaries++, track_.rows++, position_nm_, draws_, step);
+    }
+  }
+
+  const TablesView& tables_;
+  const Source& source_;
+  Draws draws_;
+  const TrackSpace* space_;
+  TrackRecord track_;
+  Position position_nm_{};
+  Offset direction_{0, 0, 1};
+  GridPoint point_{};
+  FlightRule rule_{};
+};
+
+/// Finds which draw of a segment is kept, and what it deposits, which bounds its rows.
+SPUR_HOST_DEVICE inline TrackRecord measure_segment(const TablesView& tables, const Source& source,
+                                                    std::uint64_t seed, const Primary& primary) {
+  for (std::uint32_t redraws = 0;; ++redraws) {
+    const RandomKey key = derive_key(seed, primary.id, RandomStage::transport, redraws);
+    TrackRecord track = PrimaryWalk(tables, source, primary.energy_eV, key, nullptr).run();
+    track.redraws = redraws;
+    if (track.deposited_eV <= source.discard_above_loss_eV || redraws == most_redraws) return track;
+  }
+}
+
+SPUR_HOST_DEVICE inline TrackRecord follow_primary(const TablesView& tables, const Source& source,
+                                                   std::uint64_t seed, const Primary& primary,
+                                                   std::uint32_t redraws, const TrackSpace& space) {
+  const RandomKey key = derive_key(seed, primary.id, RandomStage::transport, redraws);
+  TrackRecord track = PrimaryWalk(tables, source, primary.energy_eV, key, &space).run();
+  track.redraws = redraws;
+  return track;
+}
+
+}  // namespace spur::transport

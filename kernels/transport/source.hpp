@@ -1,0 +1,88 @@
+// What the transport is asked to do, and what it reports of each track.
+#pragma once
+
+#include <limits>
+#include <vector>
+
+#include "kernels/records/digest.hpp"
+#include "kernels/transport/water.hpp"
+
+namespace spur::transport {
+
+constexpr double no_limit = std::numeric_limits<double>::infinity();
+
+/// A track that is discarded this often ends the run.
+constexpr std::uint32_t most_redraws = 10'000;
+
+/// Primaries start at the origin, along +z.
+struct Source {
+  int nuclear_charge = 0;  // 0 for an electron
+  double mass_eV = electron_mass_eV;
+  double stop_after_loss_eV = no_limit, stop_after_path_nm = no_limit;
+  double discard_above_loss_eV = no_limit;
+  bool holds_energy = false;  // the primary's losses do not slow it
+
+  SPUR_HOST_DEVICE bool is_segment() const {
+    return stop_after_loss_eV != no_limit || stop_after_path_nm != no_limit;
+  }
+  SPUR_HOST_DEVICE Projectile projectile() const {
+    return nuclear_charge == 0 ? Projectile::electron : Projectile::proton;
+  }
+
+  /// The energy at which the tables are read: for an ion, that of a proton of its speed.
+  SPUR_HOST_DEVICE double table_energy_eV(double energy_eV) const {
+    return nuclear_charge == 0 ? energy_eV : energy_eV * (proton_mass_eV / mass_eV);
+  }
+  SPUR_HOST_DEVICE double lowest_energy_eV() const {
+    return nuclear_charge == 0 ? lowest_electron_eV : lowest_proton_eV * (mass_eV / proton_mass_eV);
+  }
+  double highest_energy_eV() const {
+    return nuclear_charge == 0 ? highest_electron_eV
+                               : highest_proton_eV * (mass_eV / proton_mass_eV);
+  }
+
+  /// The factor on every cross section. Above helium it is Barkas's effective charge, squared.
+  SPUR_HOST_DEVICE float charge_squared(float proton_eV) const {
+    auto charge = static_cast<float>(std::max(nuclear_charge, 1));
+    if (nuclear_charge > 2) {
+      const float beta = std::sqrt(beta_squared(proton_eV / static_cast<float>(proton_mass_eV)));
+      charge *= 1 - portable::exp(-125 * beta * portable::exp(-2.F / 3 * portable::log(charge)));
+    }
+    return charge * charge;
+  }
+};
+
+struct Primary {
+  HistoryId id;
+  double energy_eV;
+};
+
+enum class TrackEnding : std::uint8_t {
+  stopped,      // an electron that came to rest
+  segment_end,  // by loss or by path
+  below_range,  // an ion too slow for the model
+};
+
+struct TrackRecord {
+  double deposited_eV = 0;  // what the primary lost: all secondaries are followed to their end
+  double path_nm = 0, remaining_eV = 0;  // of the primary
+  std::uint64_t vibrations = 0;          // the losses that leave no event
+  std::uint32_t rows = 0, secondaries = 0;
+  std::uint32_t redraws = 0;
+  TrackEnding ending = TrackEnding::stopped;
+};
+
+struct TrackBatch {
+  std::vector<TrackRecord> tracks;
+  Digest digest = 0;
+};
+
+SPUR_HOST_DEVICE inline Digest event_digest(HistoryId history, std::uint32_t row,
+                                            const Event& event) {
+  const Digest place =
+      digest_term(history, row, static_cast<std::uint32_t>(event.state), event.position_nm);
+  return hash_step(place, std::uint64_t{portable::bit_cast<std::uint32_t>(event.energy_eV)} << 32 |
+                              static_cast<std::uint32_t>(event.parent));
+}
+
+}  // namespace spur::transport

@@ -1,0 +1,71 @@
+// Liquid water's channels, and the kinematics of a collision. docs/transport.md gives the sources.
+#pragma once
+
+#include <array>
+#include <cmath>
+
+#include "kernels/records/events.hpp"
+
+namespace spur::transport {
+
+constexpr double molecules_per_nm3 = 33.43;
+constexpr double electron_mass_eV = 510998.95;
+constexpr double proton_mass_eV = 938272088;
+
+constexpr double lowest_electron_eV = 7.4;
+constexpr double highest_electron_eV = 1e7;
+
+/// Other ions are covered at the same speeds.
+constexpr double lowest_proton_eV = 5e5;
+constexpr double highest_proton_eV = 3e8;
+
+/// The inelastic channels. All but the last leave a molecule in the State of the same number.
+constexpr int shell_count = 5;
+constexpr int k_shell = static_cast<int>(State::ion_1a1);
+constexpr int level_count = 5;
+constexpr int attachment_channel = static_cast<int>(State::attachment);
+constexpr int vibration_channel = attachment_channel + 1;
+constexpr int channel_count = vibration_channel + 1;
+
+constexpr double vibration_loss_eV = 0.2;
+constexpr float auger_energy_eV = 500;
+
+/// A shell's binding energy, or a level's excitation energy.
+SPUR_HOST_DEVICE constexpr double threshold_eV(int channel) {
+  // A chain of choices, since an indexed array would take a GPU thread's local memory.
+  const std::array thresholds_eV{10.79, 13.39, 16.05, 32.30, 539.0, 8.10, 10.10, 12.00, 13.51, 14.41};
+  double chosen_eV = 0;
+  SPUR_UNROLL
+  for (int i = 0; i < shell_count + level_count; ++i) {
+    if (i == channel) chosen_eV = thresholds_eV[static_cast<std::size_t>(i)];
+  }
+  return chosen_eV;
+}
+
+template <class Real>
+SPUR_HOST_DEVICE Real beta_squared(Real energy_over_mass) {
+  const Real gamma = 1 + energy_over_mass;
+  return energy_over_mass * (energy_over_mass + 2) / (gamma * gamma);
+}
+
+/// The most that a proton can give to a free electron at rest.
+template <class Real>
+SPUR_HOST_DEVICE Real free_transfer_limit_eV(Real proton_eV) {
+  constexpr auto mass_ratio = static_cast<Real>(electron_mass_eV / proton_mass_eV);
+  const Real tau = proton_eV / static_cast<Real>(proton_mass_eV);
+  return static_cast<Real>(2 * electron_mass_eV) * tau * (tau + 2) /
+         (1 + 2 * (1 + tau) * mass_ratio + mass_ratio * mass_ratio);
+}
+
+enum class Projectile : std::uint8_t { electron, proton };
+
+/// The highest energy of an ejected electron. Of two electrons, the slower counts as ejected. A
+/// proton's limit leaves room for the bound electron's own motion.
+template <class Real>
+SPUR_HOST_DEVICE Real ejected_limit_eV(Projectile projectile, Real energy_eV, Real binding_eV) {
+  if (projectile == Projectile::electron) return (energy_eV - binding_eV) / 2;
+  const Real root = std::sqrt(free_transfer_limit_eV(energy_eV)) + 2 * std::sqrt(binding_eV);
+  return root * root - binding_eV;
+}
+
+}  // namespace spur::transport

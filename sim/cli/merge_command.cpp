@@ -1,0 +1,33 @@
+#include <fmt/core.h>
+
+#include "sim/cli/command.hpp"
+#include "sim/cli/output_file.hpp"
+#include "sim/results/summary_output.hpp"
+#include "sim/runs/merge.hpp"
+
+namespace spur::cli {
+namespace {
+
+void add_merge_options(OptionList& list) { add_output_options(list, "RESULT.h5", "the whole result"); }
+
+ExitStatus merge_results(const Arguments& arguments, const Console& console) {
+  OutputFile merged(arguments, arguments.operands);
+  console.out << to_text(merge_shards({arguments.operands.begin(), arguments.operands.end()}, merged.pending()));
+  console.err << fmt::format("\nwrote {}\n", merged.shown_name());
+  return ExitStatus::done;
+}
+
+}  // namespace
+
+Command merge_command() {
+  return {"merge",
+          "RESULT...",
+          "join the shards of a run into one result",
+          "  spur merge deck.*of4.h5 -o deck.h5\n",
+          1,
+          SIZE_MAX,
+          add_merge_options,
+          merge_results};
+}
+
+}  // namespace spur::cli

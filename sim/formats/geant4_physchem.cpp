@@ -1,0 +1,106 @@
+#include "sim/formats/geant4_physchem.hpp"
+
+#include <fmt/format.h>
+
+#include "kernels/transport/water.hpp"
+#include "sim/formats/cell_splitter.hpp"
+#include "sim/text/line_reader.hpp"
+#include "sim/text/quantity.hpp"
+#include "sim/text/words.hpp"
+
+namespace spur {
+namespace {
+
+constexpr std::string_view physchem_remedy =
+    "A row reads: a number, H2O or e_aq, kind:level or -1, the energy in eV, and x y z in nm.";
+
+constexpr std::size_t physchem_cells = 7;
+
+bool is_physchem_row(const std::vector<std::string_view>& cells) {
+  return cells.size() >= 3 && parse_digits(cells[0]) &&
+         ((cells[1] == "H2O" && cells[2].find(':') == 1) || (cells[1] == "e_aq" && cells[2] == "-1"));
+}
+
+/// Geant4 counts these levels from the inside: 0:4 is the outermost shell.
+std::optional<State> physchem_state(std::string_view code) {
+  if (code == "-1") return State::electron;
+  if (code.starts_with("2:")) return State::attachment;
+  if (code.size() != 3 || code[2] < '0' || code[2] > '4') return std::nullopt;
+  const int index = '4' - code[2];
+  if (code[0] == '0') return static_cast<State>(index);
+  if (code[0] == '1') return static_cast<State>(static_cast<int>(State::exc_a1b1) + index);
+  return std::nullopt;
+}
+
+EventRow read_physchem_row(const std::vector<std::string_view>& cells, const LineReader& lines) {
+  const auto reject = [&](const std::string& problem) {
+    return InputError(lines.location(), problem, physchem_remedy);
+  };
+  if (!lines.line_was_ended()) {
+    throw InputError(lines.location(), "the file is truncated: it ends in the middle of a row",
+                     "Copy or write it again.");
+  }
+  const bool has_jump = cells.size() == physchem_cells + 3 && cells[1] == "e_aq";
+  if (cells.size() != physchem_cells && !has_jump) {
+    throw reject(fmt::format("the row has {} values", cells.size()));
+  }
+  const std::optional<State> state = is_physchem_row(cells) ? physchem_state(cells[2]) : std::nullopt;
+  if (!state) throw reject(quote(fmt::format("{} {}", cells[1], cells[2])) + " is not a known state");
+  const auto number = [&](std::size_t cell, double lowest) {
+    const std::optional<double> value = parse_number(cells[cell]);
+    if (!value || *value < lowest || *value > max_coordinate_nm) {
+      throw reject(quote(cells[cell]) + " is not a finite number in range");
+    }
+    return *value + 0.0;  // -0 becomes 0
+  };
+  constexpr double lowest_nm = -max_coordinate_nm;
+  return {{number(4, lowest_nm), number(5, lowest_nm), number(6, lowest_nm)},
+          number(3, 0), lines.line(), no_parent, *state};
+}
+
+}  // namespace
+
+bool is_physchem_file(const std::filesystem::path& path) {
+  LineReader lines(path);
+  CellSplitter splitter;
+  while (const auto line = lines.next()) {
+    if (line->starts_with("#Parent ID")) return true;
+    if (trimmed(*line).empty() || line->starts_with('#')) continue;
+    return splitter.split(*line, ' ') && is_physchem_row(splitter.cells());
+  }
+  return false;
+}
+
+void read_physchem_file(const std::filesystem::path& path, const Notes& notes, EventRows& rows) {
+  LineReader lines(path);
+  CellSplitter splitter;
+  std::int64_t label = 0;
+  bool is_in_track = false;
+  bool has_auger_twice = false;
+  while (const auto line = lines.next()) {
+    if (trimmed(*line).empty() || line->starts_with("#Parent ID")) {
+      label += std::exchange(is_in_track, false) ? 1 : 0;
+      continue;
+    }
+    if (trimmed(*line).starts_with('#')) continue;
+    if (!splitter.split(*line, ' ')) {
+      throw InputError(lines.location(), "the row holds a quote", physchem_remedy);
+    }
+    EventRow row = read_physchem_row(splitter.cells(), lines);
+    if (row.state == State::ion_1a1 && row.energy_eV > transport::auger_energy_eV) {
+      row.energy_eV -= transport::auger_energy_eV;
+      has_auger_twice = true;
+    }
+    rows.store.append(label, row);
+    is_in_track = true;
+  }
+  rows.finish({"Geant4 physico-chemical file", "geant4-dna", {path}});
+  notes("a physico-chemical file names no parents, and Spur thermalises its electrons anew. It "
+        "lacks the vibrational losses, so the yields are about 4% high unless source.deposited "
+        "gives the true deposits");
+  if (has_auger_twice) {
+    notes("each K-shell row is taken less 500 eV, which its Auger electron deposits again");
+  }
+}
+
+}  // namespace spur

@@ -1,0 +1,15 @@
+// The physico-chemical text file of Geant4-DNA. A heading or an empty line parts its tracks.
+#pragma once
+
+#include <filesystem>
+
+#include "sim/formats/event_rows.hpp"
+#include "sim/text/input_error.hpp"
+
+namespace spur {
+
+bool is_physchem_file(const std::filesystem::path& path);
+
+void read_physchem_file(const std::filesystem::path& path, const Notes& notes, EventRows& rows);
+
+}  // namespace spur

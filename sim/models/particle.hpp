@@ -1,0 +1,23 @@
+// The particles that a source can emit.
+#pragma once
+
+#include <string>
+
+#include "kernels/transport/source.hpp"
+#include "sim/text/setting.hpp"
+
+namespace spur {
+
+struct Particle {
+  std::string name = "electron";  // as Spur writes it
+  int nuclear_charge = 0, nucleons = 0;
+  double mass_eV = transport::electron_mass_eV;
+};
+
+/// "electron", "proton", "alpha", or a bare nucleus such as "C12", "C-12" or "12C".
+Particle read_particle(const Setting& name);
+
+/// Such as "7.4 eV to 10 MeV". Both ends are rounded inwards, so that they can be used as written.
+std::string describe_energy_range(const transport::Source& source);
+
+}  // namespace spur

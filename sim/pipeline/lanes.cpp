@@ -1,0 +1,89 @@
+#include "sim/pipeline/lanes.hpp"
+
+#include <fmt/core.h>
+
+#include <mutex>
+
+#include "kernels/runtime/batch_too_large.hpp"
+#include "sim/pipeline/description.hpp"
+
+namespace spur {
+namespace {
+
+/// Memory may have come free, or the batch that did not fit may have been a rare one.
+constexpr std::uint32_t batches_before_growing = 64;
+
+std::runtime_error does_not_fit(const Job& job, const Backend& backend, std::uint64_t track) {
+  const std::uint64_t rows = job.rows_of(track);
+  return std::runtime_error(fmt::format(
+      "one track does not fit in the memory of {}: its {}{} events or species need about {}. Free "
+      "that memory{}, or follow shorter tracks.",
+      backend.description(), job.spectrum ? "roughly " : "", rows,
+      diagnostics::format_amount(static_cast<double>(rows * bytes_per_row(job)), "B"),
+      backend.is_cuda() ? ", use --backend cpu" : ""));
+}
+
+}  // namespace
+
+Lanes::Lanes(const Job& job, const Backend& backend, EngineMaker make_engine)
+    : job_(job),
+      backend_(backend),
+      make_engine_(std::move(make_engine)),
+      lanes_(static_cast<std::size_t>(backend.lanes)) {
+  if (make_engine_) return;
+  make_engine_ = [&job, &backend](std::size_t lane) {
+    if (!backend.is_cuda()) return make_cpu_engine(job);
+    return make_cuda_engine(job, backend.devices[lane % backend.devices.size()], backend.streams);
+  };
+}
+
+Portion Lanes::process(std::size_t lane, HistoryRange range, Timing timing) {
+  LaneState& state = lanes_[lane];
+  Portion portion{{range.first, range.first}, empty_totals(job_)};
+  while (portion.histories.end < range.end) {
+    HistoryRange batch = first_batch(job_, {portion.histories.end, range.end}, backend_.batch_events);
+    batch.end = batch.first + std::min(batch.size(), state.most_histories);
+    std::optional<BatchResult> result;
+    {
+      std::unique_lock turn(turnstile_);
+      const std::shared_lock sharing(memory_);
+      turn.unlock();
+      result = attempt(lane, batch, timing);
+    }
+    if (!result && batch.size() > 1) {
+      state.most_histories = batch.size() / 2;
+      state.batches_since_shrinking = 0;
+      continue;
+    }
+    if (!result) result = process_alone(lane, batch, timing);
+    portion.add(job_, *result);
+    if (++state.batches_since_shrinking % batches_before_growing == 0) {
+      state.most_histories = std::max(state.most_histories, 2 * state.most_histories);
+    }
+  }
+  return portion;
+}
+
+std::optional<BatchResult> Lanes::attempt(std::size_t lane, HistoryRange range, Timing timing) {
+  std::unique_ptr<Engine>& engine = lanes_[lane].engine;
+  try {
+    if (!engine) engine = make_engine_(lane);
+    return engine->process(range, timing);
+  } catch (const BatchTooLarge&) {
+    engine.reset();
+  } catch (const std::bad_alloc&) {
+    engine.reset();
+  }
+  return std::nullopt;
+}
+
+BatchResult Lanes::process_alone(std::size_t lane, HistoryRange range, Timing timing) {
+  const std::lock_guard turn(turnstile_);
+  const std::lock_guard all_memory(memory_);
+  for (LaneState& other : lanes_) other.engine.reset();
+  std::optional<BatchResult> result = attempt(lane, range, timing);
+  if (!result) throw does_not_fit(job_, backend_, job_.history(range.first).track);
+  return std::move(*result);
+}
+
+}  // namespace spur

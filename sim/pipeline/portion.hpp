@@ -1,0 +1,25 @@
+// Consecutive histories, reduced to what a result keeps of them.
+#pragma once
+
+#include "sim/pipeline/batch.hpp"
+#include "sim/results/rows.hpp"
+#include "sim/results/totals.hpp"
+
+namespace spur {
+
+struct Portion {
+  HistoryRange histories;
+  Totals totals;
+  Rows rows = {};
+
+  // Not sent between processes.
+  Timeline timeline = {};
+  std::uint64_t timed_histories = 0;
+
+  static void fields(auto& self, auto& archive) { archive(self.histories, self.totals, self.rows); }
+
+  /// The batch must begin where the portion ends.
+  void add(const Job& job, const BatchResult& batch);
+};
+
+}  // namespace spur

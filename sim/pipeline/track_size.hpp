@@ -1,0 +1,14 @@
+// How large a particle's track will be, before it is made.
+#pragma once
+
+#include "kernels/transport/source.hpp"
+
+namespace spur {
+
+/// Spur's own tracks have this many events for each eV deposited, at any energy.
+constexpr double events_per_eV = 0.103;
+
+/// Good to a factor of two. It sizes batches and limits, and never touches a result.
+double expected_deposit_eV(const transport::Source& source, double energy_eV);
+
+}  // namespace spur

@@ -1,0 +1,185 @@
+#include "sim/results/progress_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "sim/formats/file_bytes.hpp"
+#include "sim/results/packing.hpp"
+#include "sim/text/input_error.hpp"
+
+namespace spur {
+namespace {
+
+/// Every version must start its file with this, and keep the heading's layout, so that it can
+/// refuse another version's file by name.
+constexpr std::string_view progress_mark = "spur-progress-1\n";
+constexpr std::size_t unwritten_limit = 1 << 20;
+
+struct RecordLabel {
+  std::uint64_t kind, size, checksum;
+};
+
+std::uint64_t checksum_of(std::uint64_t kind, std::span<const std::byte> content) {
+  return hash_bytes(hash_step(1, kind), content);
+}
+
+bool is_same_file(int descriptor, const std::filesystem::path& path) {
+  struct stat open_file{};
+  struct stat named_file{};
+  return fstat(descriptor, &open_file) == 0 && stat(path.c_str(), &named_file) == 0 &&
+         open_file.st_ino == named_file.st_ino;
+}
+
+}  // namespace
+
+ProgressFile::ProgressFile(const std::filesystem::path& result)
+    : path_(result.string() + ".progress") {
+  try {
+    lock();
+    find_saved();
+  } catch (...) {
+    if (descriptor_ >= 0) close(descriptor_);
+    throw;
+  }
+}
+
+ProgressFile::~ProgressFile() {
+  if (!holds_progress_) remove();
+  close(descriptor_);
+}
+
+void ProgressFile::lock() {
+  // A run that ends removes the file, perhaps just after it was opened here.
+  while (descriptor_ < 0 || !is_same_file(descriptor_, path_)) {
+    if (descriptor_ >= 0) close(descriptor_);
+    descriptor_ = open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+    if (descriptor_ < 0) {
+      throw InputError({path_.string()},
+                       "cannot write there: " + std::generic_category().message(errno),
+                       "Choose a folder that exists and that you may write to.");
+    }
+    // Some cluster file systems have no locks. The checksums then keep two runs from mixing.
+    if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+      throw InputError({path_.string()}, "another run is writing this result",
+                       "Wait for it, or choose another name with -o.");
+    }
+  }
+}
+
+void ProgressFile::find_saved() {
+  size_ = static_cast<std::uint64_t>(std::max<off_t>(0, lseek(descriptor_, 0, SEEK_END)));
+  std::string mark(std::min(size_, progress_mark.size()), '\0');
+  const bool is_read = read_bytes(descriptor_, 0, std::as_writable_bytes(std::span(mark)));
+  if (!is_read || (!progress_mark.starts_with(mark) && mark != std::string(mark.size(), '\0'))) {
+    throw InputError({path_.string()}, "this file is in the way, and is not Spur's progress",
+                     "Move it, or choose another name with -o.");
+  }
+  std::uint64_t offset = progress_mark.size();
+  std::uint64_t saved_size = 0;
+  Saved saved;
+  std::vector<std::byte> totals;
+  while (auto record = read_record(offset)) {
+    if (record->kind == Kind::heading) Unpacker(record->content)(saved.heading);
+    if (record->kind != Kind::totals) continue;
+    totals = std::move(record->content);
+    saved_size = offset;
+  }
+  size_ = saved_size;
+  holds_progress_ = saved_size > 0;
+  if (!holds_progress_) return;
+  try {
+    Unpacker{totals}(saved.points);
+  } catch (const std::length_error&) {
+    saved.points.clear();  // another version's, as its heading will show
+  }
+  found_ = std::move(saved);
+}
+
+std::optional<ProgressFile::Record> ProgressFile::read_record(std::uint64_t& offset) const {
+  RecordLabel label{};
+  if (offset + sizeof label > size_ ||
+      !read_bytes(descriptor_, offset, std::as_writable_bytes(std::span(&label, 1))) ||
+      label.size > size_ - offset - sizeof label) {
+    return std::nullopt;
+  }
+  Record record{static_cast<Kind>(label.kind), std::vector<std::byte>(label.size)};
+  if (!read_bytes(descriptor_, offset + sizeof label, record.content) ||
+      checksum_of(label.kind, record.content) != label.checksum) {
+    return std::nullopt;
+  }
+  offset += sizeof label + label.size;
+  return record;
+}
+
+void ProgressFile::restart(const Heading& heading) {
+  holds_progress_ = false;
+  found_.reset();
+  size_ = 0;
+  require(ftruncate(descriptor_, 0) == 0);
+  const auto mark = std::as_bytes(std::span(progress_mark));
+  unwritten_.assign(mark.begin(), mark.end());
+  append(Kind::heading, packed(heading));
+}
+
+void ProgressFile::add_rows(std::size_t point, const Rows& rows) {
+  append(Kind::rows, packed(std::uint64_t{point}, rows));
+}
+
+void ProgressFile::save(const std::vector<Totals>& points) {
+  append(Kind::totals, packed(points));
+  flush();
+  require(fdatasync(descriptor_) == 0);
+  holds_progress_ = true;
+}
+
+void ProgressFile::replay_rows(const RowSink& sink) {
+  flush();
+  Rows rows;
+  for (std::uint64_t offset = progress_mark.size(); offset < size_;) {
+    const std::optional<Record> record = read_record(offset);
+    if (!record) {
+      throw std::runtime_error(fmt::format(
+          "{}: it was changed during the run. Run again, with an output name of its own.",
+          printable(path_.string())));
+    }
+    if (record->kind != Kind::rows) continue;
+    std::uint64_t point = 0;
+    Unpacker(record->content)(point, rows);
+    sink(point, rows);
+  }
+}
+
+void ProgressFile::remove() {
+  if (is_same_file(descriptor_, path_)) unlink(path_.c_str());
+  holds_progress_ = false;
+}
+
+void ProgressFile::append(Kind kind, std::span<const std::byte> content) {
+  const auto code = static_cast<std::uint64_t>(kind);
+  const std::vector<std::byte> label =
+      packed(RecordLabel{code, content.size(), checksum_of(code, content)});
+  unwritten_.insert(unwritten_.end(), label.begin(), label.end());
+  unwritten_.insert(unwritten_.end(), content.begin(), content.end());
+  if (unwritten_.size() > unwritten_limit) flush();
+}
+
+void ProgressFile::flush() {
+  // What an earlier run wrote after its last totals must not come to follow the new records.
+  if (std::exchange(found_, std::nullopt)) require(ftruncate(descriptor_, static_cast<off_t>(size_)) == 0);
+  require(!has_failed_ && write_bytes(descriptor_, size_, unwritten_));
+  size_ += unwritten_.size();
+  unwritten_.clear();
+}
+
+void ProgressFile::require(bool succeeded) {
+  if (succeeded) return;
+  has_failed_ = true;
+  throw std::runtime_error(fmt::format("{}: writing failed ({}). Check that the disk has room.",
+                                       printable(path_.string()),
+                                       std::generic_category().message(errno)));
+}
+
+}  // namespace spur

@@ -1,0 +1,79 @@
+// What a run has finished so far, kept beside its result as NAME.progress until that is complete.
+//
+// The file only grows, by records that each carry a checksum: what is being run, blocks of stored
+// rows, and now and then the totals. Whatever follows the last whole totals is dropped on resuming,
+// so a run may be killed at any moment. The file is also the lock on the result's name.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "sim/results/result_writer.hpp"
+
+namespace spur {
+
+class ProgressFile {
+ public:
+  struct Heading {
+    Fingerprint fingerprint;
+    bool may_replace = false;  // an earlier result
+
+    static void fields(auto& self, auto& archive) { archive(self.fingerprint, self.may_replace); }
+  };
+
+  struct Saved {
+    Heading heading;
+    std::vector<Totals> points;
+  };
+
+  /// Opens or creates it. Throws InputError if that fails, or if another run holds it.
+  explicit ProgressFile(const std::filesystem::path& result);
+
+  /// Removes the file, unless it holds saved progress.
+  ~ProgressFile();
+  ProgressFile(const ProgressFile&) = delete;
+  ProgressFile& operator=(const ProgressFile&) = delete;
+
+  const std::filesystem::path& path() const { return path_; }
+
+  /// What an earlier run left, if it saved anything. Records are then added after that.
+  const std::optional<Saved>& found() const { return found_; }
+
+  /// Drops what it holds.
+  void restart(const Heading& heading);
+
+  /// These two throw if the disk fails, and the file then takes no more.
+  void add_rows(std::size_t point, const Rows& rows);
+  void save(const std::vector<Totals>& points);
+
+  bool holds_progress() const { return holds_progress_; }
+
+  void replay_rows(const RowSink& sink);
+
+  void remove();
+
+ private:
+  enum class Kind : std::uint8_t { heading = 1, rows, totals };
+
+  struct Record {
+    Kind kind;
+    std::vector<std::byte> content;
+  };
+
+  void lock();
+  void find_saved();
+  /// Moves `offset` past the record; empty if it is not whole.
+  std::optional<Record> read_record(std::uint64_t& offset) const;
+  void append(Kind kind, std::span<const std::byte> content);
+  void flush();
+  void require(bool succeeded);
+
+  std::filesystem::path path_;
+  int descriptor_ = -1;
+  std::uint64_t size_ = 0;
+  std::vector<std::byte> unwritten_;
+  std::optional<Saved> found_;
+  bool holds_progress_ = false, has_failed_ = false;
+};
+
+}  // namespace spur

@@ -1,0 +1,18 @@
+#include "sim/runs/cluster.hpp"
+
+#include <cstdlib>
+
+#include "sim/text/quantity.hpp"
+
+namespace spur {
+
+int launched_ranks() {
+  // Open MPI's mpirun, MPICH's and Intel's, and Slurm's srun.
+  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    const char* value = std::getenv(name);
+    if (value != nullptr) return static_cast<int>(parse_digits(value).value_or(1));
+  }
+  return 1;
+}
+
+}  // namespace spur

@@ -1,0 +1,115 @@
+#include "sim/runs/merge.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <map>
+
+#include "diagnostics/timing/bench.hpp"
+#include "sim/results/profile_file.hpp"
+#include "sim/results/result_reader.hpp"
+#include "sim/results/result_writer.hpp"
+#include "sim/runs/profiling.hpp"
+
+namespace spur {
+namespace {
+
+using ShardFiles = std::map<std::uint64_t, std::filesystem::path>;
+
+void require_all(const ShardFiles& shards, std::uint64_t count) {
+  constexpr std::size_t most_named = 20;
+  std::vector<std::string> missing;
+  for (std::uint64_t index = 0; index < count && missing.size() < most_named; ++index) {
+    if (!shards.contains(index)) missing.push_back(fmt::format("{}/{}", index, count));
+  }
+  if (missing.empty()) return;
+  const std::uint64_t unnamed = count - shards.size() - missing.size();
+  throw InputError({"spur merge"},
+                   fmt::format("shard{} {}{} missing", missing.size() > 1 ? "s" : "",
+                               fmt::join(missing, ", "),
+                               unnamed > 0          ? fmt::format(" and {} more are", unnamed)
+                               : missing.size() > 1 ? " are"
+                                                    : " is"),
+                   "Run each with --shard, and name all of them here.");
+}
+
+/// No file is kept open: there may be thousands.
+ShardFiles sort_shards(const std::vector<std::filesystem::path>& files, const Summary& first) {
+  ShardFiles shards;
+  for (const std::filesystem::path& file : files) {
+    const Summary shard = read_summary(file);
+    std::string change = describe_change(first.fingerprint, shard.fingerprint);
+    if (change.empty() && shard.shard_count != first.shard_count) {
+      change = fmt::format("it is one of {} shards, and not of {}", shard.shard_count, first.shard_count);
+    }
+    if (!change.empty()) {
+      throw InputError({file.string()},
+                       fmt::format("it does not match {}: {}", quote(files.front().string()), change),
+                       "Merge the shards of one run: the same deck, inputs, version and N.");
+    }
+    const auto [earlier, is_new] = shards.emplace(shard.shard_index, file);
+    if (!is_new) {
+      throw InputError({file.string()},
+                       fmt::format("it overlaps {}: both are shard {}/{}",
+                                   quote(earlier->second.string()), shard.shard_index, shard.shard_count),
+                       "Name each shard once.");
+    }
+  }
+  require_all(shards, first.shard_count);
+  return shards;
+}
+
+void add_shard_totals(const ResultReader& shard, std::vector<Totals>& points) {
+  const auto require_like_first = [&](bool is_like) {
+    if (!is_like) throw InputError({shard.name()}, "this shard is damaged", "Run it again.");
+  };
+  require_like_first(shard.summary().points().size() == points.size());
+  for (std::size_t point = 0; point < points.size(); ++point) {
+    const Totals totals = shard.totals(point);
+    require_like_first(totals.tally.cells.size() == points[point].tally.cells.size());
+    points[point].add(totals);
+  }
+}
+
+void copy_shard_rows(const ResultReader& shard, std::size_t point, const RowSink& sink) {
+  const Summary& summary = shard.summary().points()[point];
+  for (const std::string_view table : {"tracks", "events", "species"}) {
+    if ((table == "events" && !summary.stores_events) || (table == "species" && !summary.stores_species)) {
+      continue;
+    }
+    shard.for_each_block(point, table, [&](const Rows& rows) {
+      sink(point, rows);
+      return true;
+    });
+  }
+}
+
+}  // namespace
+
+Summary merge_shards(const std::vector<std::filesystem::path>& files, PendingFile& merged) {
+  const ShardFiles shards = sort_shards(files, read_summary(files.front()));
+  const ResultReader first(shards.at(0));
+  Summary summary = first.summary();
+  diagnostics::Profile profile = read_profile(shards.at(0));
+  std::vector<Totals> points(summary.points().size());
+  for (std::size_t point = 0; point < points.size(); ++point) points[point] = first.totals(point);
+  for (const auto& [index, file] : shards) {
+    if (index == 0) continue;
+    add_shard_totals(ResultReader(file), points);
+    add_run(read_profile(file), profile);
+  }
+
+  summary.shard_count = 1;
+  for (Summary& point : summary.series) point.shard_count = 1;
+  enter_totals(points, summary);
+  record_work(summary, profile);
+  profile.execution["shards"] = shards.size();
+  write_result(merged, summary, points, profile, [&](const RowSink& sink) {
+    for (std::size_t point = 0; point < points.size(); ++point) {
+      for (const auto& [index, file] : shards) copy_shard_rows(ResultReader(file), point, sink);
+    }
+  });
+  return summary;
+}
+
+}  // namespace spur

@@ -1,0 +1,15 @@
+// Joins the shards of one run into the result that a single process would have written.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "sim/results/pending_file.hpp"
+#include "sim/results/summary.hpp"
+
+namespace spur {
+
+/// The files may come in any order. Throws InputError if they overlap, differ or are not all there.
+Summary merge_shards(const std::vector<std::filesystem::path>& files, PendingFile& merged);
+
+}  // namespace spur

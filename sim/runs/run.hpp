@@ -1,0 +1,28 @@
+// A study from its first batch to its result file.
+#pragma once
+
+#include "diagnostics/timing/profile.hpp"
+#include "sim/pipeline/backend.hpp"
+#include "sim/runs/cluster.hpp"
+#include "sim/runs/run_output.hpp"
+
+namespace spur {
+
+struct Workforce {
+  const Backend& backend;
+  Cluster& cluster;
+  std::size_t all_lanes;  // of all ranks
+};
+
+/// Is told how many histories are done, first before any has run.
+using ProgressWatcher = std::function<void(std::uint64_t done, std::uint64_t total)>;
+
+/// On rank 0, after `output.begin`. `profile` is from `start_profile`. `started_s` is when the
+/// command began, on the clock of `now_s`. A failure saves the progress, and its message says so.
+Summary run_study(const Study& study, const Workforce& workforce, RunOutput& output,
+                  diagnostics::Profile profile, double started_s, const ProgressWatcher& watch);
+
+/// On every other rank.
+void assist_study(const Study& study, const Workforce& workforce);
+
+}  // namespace spur

@@ -1,0 +1,133 @@
+#include "sim/runs/run_output.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "sim/pipeline/description.hpp"
+#include "sim/results/result_reader.hpp"
+
+namespace spur {
+namespace {
+
+constexpr double shortest_save_interval_s = 0.5;
+constexpr double longest_save_interval_s = 60;
+
+const std::filesystem::path& checked_target(const OutputOptions& options) {
+  check_output_name(options.target, options.may_replace || options.resumes);
+  return options.target;
+}
+
+}  // namespace
+
+RunOutput::RunOutput(OutputOptions options)
+    : options_(std::move(options)),
+      progress_(checked_target(options_)),
+      save_interval_s_(shortest_save_interval_s) {
+  if (progress_.found() && !options_.resumes && !options_.may_replace) {
+    throw InputError({progress_.path().string()}, "an unfinished run has saved its progress here",
+                     "Add --resume to finish it, or --force to start again.");
+  }
+}
+
+std::optional<Summary> RunOutput::begin(const Study& study, const Notes& notes) {
+  const std::lock_guard lock(mutex_);
+  protect_inputs(options_.target, study.inputs);
+  const std::optional<ProgressFile::Saved> saved = options_.resumes ? progress_.found() : std::nullopt;
+  if (saved) {
+    const std::string change = describe_change(saved->heading.fingerprint, study.identity());
+    if (!change.empty() || saved->points.size() != study.jobs.size()) {
+      throw InputError({progress_.path().string()}, "this run cannot be resumed: " + change,
+                       "Undo the change, or start again with --force and without --resume.");
+    }
+    options_.may_replace = options_.may_replace || saved->heading.may_replace;
+  }
+  if (auto finished = finished_result(study)) {
+    notes(printable(options_.target.string()) + " is complete already");
+    progress_.remove();
+    return finished;
+  }
+
+  if (saved) {
+    points_ = saved->points;
+    std::uint64_t done = 0;
+    for (const Totals& point : points_) done += point.history_count();
+    notes(fmt::format("resuming after {} of {} tracks", done, study.history_count()));
+  } else {
+    if (options_.resumes) notes("no progress was saved, so the run starts from its beginning");
+    for (const Job& job : study.jobs) points_.push_back(empty_totals(job));
+    progress_.restart({study.identity(), options_.may_replace});
+  }
+  started_s_ = last_save_s_ = now_s();
+  return std::nullopt;
+}
+
+std::optional<Summary> RunOutput::finished_result(const Study& study) {
+  if (!options_.resumes || !std::filesystem::exists(options_.target)) return std::nullopt;
+  std::string change;
+  try {
+    Summary summary = read_summary(options_.target);
+    change = describe_change(identity_of(summary), study.identity());
+    if (change.empty()) return summary;
+  } catch (const InputError&) {
+    change = "it is no whole result";
+  }
+  if (options_.may_replace) return std::nullopt;
+  throw InputError({options_.target.string()}, "the file exists, and is not of this run: " + change,
+                   "Add --force to replace it, or choose another with -o.");
+}
+
+void RunOutput::add(std::size_t point, const Portion& portion) {
+  const std::lock_guard lock(mutex_);
+  has_unsaved_work_ = false;  // if either of the next two fails, they no longer match
+  progress_.add_rows(point, portion.rows);
+  points_[point].add(portion.totals);
+  has_unsaved_work_ = true;
+  if (now_s() >= last_save_s_ + save_interval_s_) save();
+}
+
+/// A run loses a twentieth of its time at most, and spends a two-hundredth on saving.
+void RunOutput::save() {
+  const double start_s = now_s();
+  has_unsaved_work_ = false;
+  progress_.save(points_);
+  last_save_s_ = now_s();
+  saving_s_ += last_save_s_ - start_s;
+  save_interval_s_ = std::max(200 * (last_save_s_ - start_s),
+                              std::clamp((last_save_s_ - started_s_) / 20, shortest_save_interval_s,
+                                         longest_save_interval_s));
+}
+
+bool RunOutput::save_for_resuming() noexcept {
+  const std::lock_guard lock(mutex_);
+  if (result_) unlink(result_->temporary().c_str());
+  try {
+    if (has_unsaved_work_) save();
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the last save stands
+  }
+  if (!progress_.holds_progress()) progress_.remove();
+  return progress_.holds_progress();
+}
+
+Summary RunOutput::summary(const Study& study) const {
+  Summary summary = study.description;
+  enter_totals(points_, summary);
+  return summary;
+}
+
+void RunOutput::finish(const Summary& summary, const diagnostics::Profile& profile) {
+  {
+    const std::lock_guard lock(mutex_);
+    if (has_unsaved_work_ && now_s() > last_save_s_ + 4 * shortest_save_interval_s) save();
+    has_unsaved_work_ = false;  // the file is only read from here on
+    remove_abandoned_partials(options_.target);
+    result_.emplace(options_.target, true);
+    if (!options_.may_replace) result_->forbid_replacing();
+  }
+  write_result(*result_, summary, points_, profile,
+               [&](const RowSink& sink) { progress_.replay_rows(sink); });
+  const std::lock_guard lock(mutex_);
+  result_.reset();
+  progress_.remove();
+}
+
+}  // namespace spur

@@ -1,0 +1,54 @@
+// A run's result on its way to the disk, saved often enough that little work can be lost.
+#pragma once
+
+#include <mutex>
+
+#include "sim/pipeline/portion.hpp"
+#include "sim/results/progress_file.hpp"
+#include "sim/runs/study.hpp"
+
+namespace spur {
+
+struct OutputOptions {
+  std::filesystem::path target;
+  bool may_replace = false, resumes = false;
+};
+
+class RunOutput {
+ public:
+  /// Claims the name. Throws InputError if it is taken, or if a run would lose saved progress.
+  explicit RunOutput(OutputOptions options);
+
+  /// Throws InputError if what is to be resumed was another run. Returns the result if it is
+  /// complete already; nothing more may then be called.
+  std::optional<Summary> begin(const Study& study, const Notes& notes);
+
+  std::uint64_t histories_done(std::size_t point) const { return points_[point].history_count(); }
+
+  /// Portions must come in order.
+  void add(std::size_t point, const Portion& portion);
+
+  /// For a run that ends early; safe from any thread. True if --resume has something to go on from.
+  bool save_for_resuming() noexcept;
+
+  Summary summary(const Study& study) const;
+  void finish(const Summary& summary, const diagnostics::Profile& profile);
+
+  /// Time spent on saving, apart from the stored rows.
+  double saving_s() const { return saving_s_; }
+
+ private:
+  std::optional<Summary> finished_result(const Study& study);
+  void save();
+
+  OutputOptions options_;
+  ProgressFile progress_;
+  std::vector<Totals> points_;
+  std::mutex mutex_;
+  std::optional<PendingFile> result_;
+  bool has_unsaved_work_ = false;
+  double started_s_ = now_s(), last_save_s_ = started_s_, save_interval_s_;
+  double saving_s_ = 0;
+};
+
+}  // namespace spur

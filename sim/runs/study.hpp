@@ -1,0 +1,37 @@
+// All that one command runs: a job, or one for each energy of a series, whole or as one shard.
+#pragma once
+
+#include "sim/pipeline/batch.hpp"
+#include "sim/results/summary.hpp"
+
+namespace spur {
+
+struct Shard {
+  std::uint64_t index = 0, count = 1;
+};
+
+struct Study {
+  std::vector<Job> jobs;
+  Shard shard;
+  Summary description;  // with its fingerprint, and without numbers
+  std::vector<std::filesystem::path> inputs;
+
+  /// The shard's share of a job. The repeats of one track stay together.
+  HistoryRange histories_of(const Job& job) const;
+
+  std::uint64_t history_count() const;
+
+  /// The fingerprint with the shard, which is all that a resumed run must share with its start.
+  Fingerprint identity() const;
+};
+
+Study load_study(const Deck& deck, Shard shard, const Notes& notes,
+                 const EventMaker& make_events = {});
+
+Fingerprint identity_of(const Summary& summary);
+
+/// A resolved deck's keys that bear on the work, with their values as messages show them. Paths
+/// differ between machines, so only their ends are kept.
+std::map<std::string, std::string> settings_of(const std::string& deck);
+
+}  // namespace spur
