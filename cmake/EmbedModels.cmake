@@ -1,15 +1,16 @@
-# Script: writes OUTPUT, a source file that holds every model file under MODELS.
+# Script: writes OUTPUT, a source file that holds every model and table of measurements under INPUTS.
 
-file(GLOB paths RELATIVE ${MODELS} ${MODELS}/*/*.toml)
+file(GLOB paths ${INPUTS}/models/*/*.toml ${INPUTS}/measured/*.csv)
 set(entries "")
 foreach(path IN LISTS paths)
-  cmake_path(GET path PARENT_PATH stage)
+  cmake_path(GET path PARENT_PATH folder)
+  cmake_path(GET folder FILENAME stage)
   cmake_path(GET path STEM name)
-  file(READ ${MODELS}/${path} text)
+  file(READ ${path} text)
   string(APPEND entries "      {\"${stage}\", \"${name}\", R\"model(${text})model\"},\n")
 endforeach()
 
-file(WRITE ${OUTPUT} "// Generated from inputs/models.
+file(WRITE ${OUTPUT} "// Generated from inputs/.
 #include \"sim/models/built_in.hpp\"
 
 std::span<const spur::BuiltInModel> spur::built_in_models() {

@@ -1,8 +1,9 @@
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
-file(GLOB model_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/inputs/models/*/*.toml)
+file(GLOB model_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/inputs/models/*/*.toml
+     ${PROJECT_SOURCE_DIR}/inputs/measured/*.csv)
 add_custom_command(
   OUTPUT ${generated}/models.cpp
-  COMMAND ${CMAKE_COMMAND} -DMODELS=${PROJECT_SOURCE_DIR}/inputs/models
+  COMMAND ${CMAKE_COMMAND} -DINPUTS=${PROJECT_SOURCE_DIR}/inputs
           -DOUTPUT=${generated}/models.cpp -P ${PROJECT_SOURCE_DIR}/cmake/EmbedModels.cmake
   DEPENDS ${model_files} ${PROJECT_SOURCE_DIR}/cmake/EmbedModels.cmake
   VERBATIM)
@@ -15,7 +16,7 @@ add_custom_target(
 
 add_library(spur_sim STATIC ${generated}/models.cpp ${generated}/version.cpp)
 add_dependencies(spur_sim spur_version)
-foreach(folder IN ITEMS text models deck formats results pipeline runs analysis cli)
+foreach(folder IN ITEMS text models deck formats results pipeline runs analysis report convert cli)
   spur_add_folder(spur_sim ${folder})
 endforeach()
 target_include_directories(spur_sim SYSTEM PUBLIC ${HDF5_INCLUDE_DIRS})

@@ -7,13 +7,10 @@
 #include <cmath>
 
 #include "sim/formats/track_columns.hpp"
+#include "sim/formats/gmicromc_events.hpp"
 
 namespace spur {
 namespace {
-
-/// In the order of gMicroMC's codes.
-constexpr std::array<std::string_view, 11> gmicromc_species{
-    "e_aq", "OH", "H", "H3O+", "H2", "OH-", "H2O2", "O2", "HO2", "O2-", "HO2-"};
 
 std::string number_cell(double value) { return std::isnan(value) ? "" : fmt::format("{}", value); }
 

@@ -3,6 +3,9 @@
 #include "diagnostics/compare/comparison.hpp"
 #include "sim/cli/command.hpp"
 #include "sim/results/profile_file.hpp"
+#include "diagnostics/report/json.hpp"
+#include "sim/analysis/yield_comparison.hpp"
+#include "sim/results/result_reader.hpp"
 
 namespace spur::cli {
 namespace {
@@ -26,6 +29,12 @@ std::string gate_failure(const diagnostics::Profile& a, const diagnostics::Profi
   return fmt::format("B is {:.0f}% slower than A, and {}% is allowed", percent, most_percent);
 }
 
+std::string describe_side(const std::string& file, const diagnostics::Profile& profile) {
+  const diagnostics::Machine machine = profile.machine.value_or(diagnostics::Machine{});
+  const std::string& hardware = machine.card ? machine.card->name : machine.cpu;
+  return printable(hardware.empty() ? file : file + ", on " + hardware) + "\n";
+}
+
 ExitStatus compare_files(const Arguments& arguments, const Console& console) {
   const auto most_percent = arguments.integer("max-slowdown", 0, 1'000'000'000);
   const bool is_gate = arguments.has("gate") || most_percent;
@@ -35,21 +44,27 @@ ExitStatus compare_files(const Arguments& arguments, const Console& console) {
   }
   std::vector<diagnostics::Profile> profiles;
   profiles.reserve(arguments.operands.size());
-  for (const std::string& path : arguments.operands) profiles.push_back(read_profile(path));
+  std::vector<Summary> results;
+  for (const std::string& path : arguments.operands) {
+    if (const auto result = open_if_result(path)) results.push_back(result->summary());
+    profiles.push_back(read_profile(path));
+  }
+  std::optional<YieldComparison> yields;
+  if (results.size() == 2 && results[0].digest != results[1].digest) {
+    yields = compare_yields(results[0], results[1]);
+  }
   const auto comparison =
       compare(profiles.front(), profiles.size() > 1 ? &profiles.back() : nullptr);
 
   if (arguments.has("json")) {
-    console.out << to_json_text(comparison);
+    nlohmann::json json = nlohmann::json::parse(to_json_text(comparison));
+    json["yields"] = yields ? to_json(*yields) : nlohmann::json();
+    console.out << diagnostics::json_text(json);
   } else {
     for (std::size_t i = 0; i < profiles.size(); ++i) {
-      const auto& machine = profiles[i].machine;
-      const std::string hardware = machine && machine->card
-                                       ? machine->card->name
-                                       : machine.value_or(diagnostics::Machine{}).cpu;
-      console.out << (i == 0 ? "A: " : "B: ") << printable(arguments.operands[i])
-                  << (hardware.empty() ? "" : ", on ") << printable(hardware) << '\n';
+      console.out << (i == 0 ? "A: " : "B: ") << describe_side(arguments.operands[i], profiles[i]);
     }
+    if (yields) console.out << '\n' << to_text(*yields) << '\n';
     console.out << '\n' << to_text(comparison);
   }
   if (!is_gate) return ExitStatus::done;
@@ -64,7 +79,7 @@ ExitStatus compare_files(const Arguments& arguments, const Console& console) {
 Command compare_command() {
   return {"compare",
           "A [B]",
-          "say why two results, profiles or profiler logs differ in time",
+          "say why two runs differ in time, and whether their yields agree",
           "  spur compare here.h5 there.h5\n"
           "  spur compare fast.nvprof.txt slow.nvprof.txt\n"
           "  spur compare reference.h5 new.h5 --gate --max-slowdown 50\n",

@@ -1,4 +1,4 @@
-// The files of inputs/models, compiled into the program so that it runs from any folder.
+// The files of inputs/models and inputs/measured, compiled in so that Spur runs from any folder.
 #pragma once
 
 #include <span>
@@ -10,7 +10,7 @@ namespace spur {
 
 struct BuiltInModel {
   std::string_view stage;  // its folder
-  std::string_view name;   // its file, without ".toml"
+  std::string_view name;   // its file, without the extension
   std::string_view text;
 };
 

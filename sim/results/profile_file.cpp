@@ -52,4 +52,26 @@ diagnostics::Profile read_profile(const std::filesystem::path& path) {
   }
 }
 
+std::vector<StoredSpan> read_timeline(const std::filesystem::path& path) try {
+  if (!is_hdf5_file(path)) return {};
+  const H5::Group profile = hdf5::open_file(path).openGroup("profile");
+  if (!profile.nameExists("timeline")) return {};
+  const H5::Group timeline = profile.openGroup("timeline");
+  std::vector<StoredSpan> spans(hdf5::element_count(timeline.openDataSet("name")));
+  const auto fill = [&](auto member, const auto& column) {
+    if (column.size() != spans.size()) throw H5::DataSetIException("read_timeline", "a short column");
+    for (std::size_t i = 0; i < spans.size(); ++i) spans[i].*member = column[i];
+  };
+  fill(&StoredSpan::name, hdf5::read_texts(timeline, "name"));
+  fill(&StoredSpan::kind, hdf5::read_texts(timeline, "kind"));
+  fill(&StoredSpan::lane, hdf5::read<std::int64_t>(timeline, "lane"));
+  fill(&StoredSpan::stream, hdf5::read<std::int64_t>(timeline, "stream"));
+  fill(&StoredSpan::start_s, hdf5::read<double>(timeline, "start_s"));
+  fill(&StoredSpan::end_s, hdf5::read<double>(timeline, "end_s"));
+  std::erase_if(spans, [](const StoredSpan& span) { return !std::isfinite(1e6 * (span.end_s + span.start_s)); });
+  return spans;
+} catch (const H5::Exception&) {
+  throw InputError({path.string()}, "its timeline is damaged", "Give a whole file from spur bench.");
+}
+
 }  // namespace spur

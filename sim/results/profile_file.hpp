@@ -19,4 +19,13 @@ void write_profile_file(PendingFile& pending, const std::string& deck,
 /// A result, a profile as HDF5 or JSON, or an nvprof or nsys log, told from the content.
 diagnostics::Profile read_profile(const std::filesystem::path& path);
 
+struct StoredSpan {
+  std::string name, kind;
+  std::int64_t lane = 0, stream = 0;
+  double start_s = 0, end_s = 0;
+};
+
+/// Empty unless the file is HDF5 from spur bench.
+std::vector<StoredSpan> read_timeline(const std::filesystem::path& path);
+
 }  // namespace spur

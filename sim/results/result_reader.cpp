@@ -9,6 +9,7 @@
 #include "sim/results/result_format.hpp"
 #include "sim/results/stored_rows.hpp"
 #include "sim/text/line_reader.hpp"
+#include "diagnostics/timing/profile.hpp"
 
 namespace spur {
 namespace {
@@ -23,7 +24,7 @@ void check_format(const H5::H5File& file, const Location& where) {
   const std::string format = file.attrExists("format") ? attribute<std::string>(file, "format") : "";
   if (format != result_format) {
     throw InputError(where,
-                     format == "spur-profile" ? "this is a profile from spur bench, not a result"
+                     format == diagnostics::profile_format ? "this is a profile from spur bench, not a result"
                                               : "this HDF5 file is not a Spur result",
                      "Name a file from spur run.");
   }
@@ -68,6 +69,7 @@ Yields read_yields(const H5::Group& group) {
   const auto* known = std::ranges::find(error_basis_names, basis);
   require_sound(known != error_basis_names.end() && cells > 0 &&
                 yields.species.size() <= max_species &&
+ std::ranges::all_of(main_species, [&](std::string_view name) { return yields.find(name).has_value(); }) &&
                 std::ranges::all_of(yields.time_ps, [](double t) { return t >= 1 && t <= 1e30; }));
   yields.error_basis = static_cast<ErrorBasis>(known - error_basis_names.begin());
   return yields;
@@ -169,6 +171,15 @@ ResultReader::ResultReader(const std::filesystem::path& path) : name_(path.strin
       summary_.series.push_back(read_point(series.openGroup(std::to_string(i))));
     }
   });
+}
+
+std::optional<ResultReader> open_if_result(const std::filesystem::path& path) {
+  if (!is_hdf5_file(path)) return std::nullopt;
+  try {
+    if (attribute<std::string>(hdf5::open_file(path), "format") == diagnostics::profile_format) return std::nullopt;
+  } catch (const H5::Exception&) {  // NOLINT(bugprone-empty-catch): the reader words the error
+  }
+  return ResultReader(path);
 }
 
 Totals ResultReader::totals(std::size_t point) const {

@@ -48,6 +48,9 @@ class ResultReader {
   Summary summary_;
 };
 
+/// Empty for a file that is not HDF5, or is a profile.
+std::optional<ResultReader> open_if_result(const std::filesystem::path& path);
+
 inline Summary read_summary(const std::filesystem::path& path) {
   return ResultReader(path).summary();
 }

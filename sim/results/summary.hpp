@@ -9,10 +9,14 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <optional>
 
 namespace spur {
 
 constexpr double not_known = std::numeric_limits<double>::quiet_NaN();
+
+/// The species that researchers compare. Every result lists them.
+constexpr std::array<std::string_view, 5> main_species{"e_aq", "OH", "H", "H2", "H2O2"};
 
 /// Whose scatter the standard errors come from.
 enum class ErrorBasis : std::uint8_t { tracks, repeats, none };
@@ -37,6 +41,9 @@ struct Yields {
   std::string_view error_basis_name() const {
     return error_basis_names.at(static_cast<std::size_t>(error_basis));
   }
+
+  std::optional<std::size_t> find(std::string_view name) const;
+  std::optional<std::size_t> find(double at_ps) const;
 
   /// The times that are powers of ten, and the last.
   std::vector<std::size_t> decades() const;

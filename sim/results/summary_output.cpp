@@ -39,15 +39,6 @@ std::string_view describe_errors(ErrorBasis basis) {
              : "without errors: one track, sampled once, gives nothing to estimate them from";
 }
 
-std::string with_error(double g, double error, YieldUnit unit) {
-  const int decimals = unit == YieldUnit::umol_per_J ? 4 : 3;
-  if (g == 0) return "0";
-  if (std::isnan(g)) return "-";
-  const std::string value = fmt::format("{:.{}f}", g * scale_of(unit), decimals);
-  return std::isnan(error) ? value
-                           : fmt::format("{} ± {:.{}f}", value, error * scale_of(unit), decimals);
-}
-
 std::string time_label(double time_ps) { return format_quantity(time_ps, Dimension::time); }
 
 /// Species run down, and times across in blocks. Species that would only print as 0 are left out.
@@ -96,10 +87,7 @@ std::string series_table(const Summary& summary, YieldUnit unit) {
     row = {format_quantity(point.energy_eV, Dimension::energy),
            fmt::format("{:#.4g}", point.let_keV_per_um)};
     for (const std::string_view name : main_species) {
-      const auto found = std::ranges::find(yields.species, name);
-      if (found == yields.species.end()) continue;
-      const std::size_t cell = yields.cell(yields.time_ps.size() - 1,
-                                           static_cast<std::size_t>(found - yields.species.begin()));
+      const std::size_t cell = yields.cell(yields.time_ps.size() - 1, yields.find(name).value());
       row.push_back(with_error(yields.g[cell], yields.g_stderr[cell], unit));
     }
   }
@@ -158,6 +146,15 @@ nlohmann::ordered_json to_json(const Summary& summary, YieldUnit unit) {
 }
 
 }  // namespace
+
+std::string with_error(double g, double error, YieldUnit unit) {
+  const int decimals = unit == YieldUnit::umol_per_J ? 4 : 3;
+  if (g == 0) return "0";
+  if (std::isnan(g)) return "-";
+  const std::string value = fmt::format("{:.{}f}", g * scale_of(unit), decimals);
+  return std::isnan(error) ? value
+                           : fmt::format("{} ± {:.{}f}", value, error * scale_of(unit), decimals);
+}
 
 std::vector<std::pair<std::string, std::string>> facts_of(const Summary& summary) {
   std::vector<std::pair<std::string, std::string>> facts;

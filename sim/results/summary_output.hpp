@@ -9,8 +9,8 @@ namespace spur {
 
 enum class YieldUnit : std::uint8_t { per_100eV, umol_per_J };
 
-/// The species that researchers compare.
-constexpr std::array<std::string_view, 5> main_species{"e_aq", "OH", "H", "H2", "H2O2"};
+/// Such as "2.536 ± 0.010".
+std::string with_error(double g, double error, YieldUnit unit = YieldUnit::per_100eV);
 
 /// What was run, as labels and their values. The values are a user's text in part.
 std::vector<std::pair<std::string, std::string>> facts_of(const Summary& summary);

@@ -63,6 +63,16 @@ TEST(Portable, LogIsWithinTwoUlps) {
   EXPECT_EQ(portable::log(1.F), 0);
 }
 
+TEST(Portable, DoubleFunctionsMatchTheLibrary) {
+  for (int step = -30'000; step <= 30'000; ++step) {
+    const double x = std::exp(1e-3 * step + 1e-4);
+    ASSERT_NEAR(portable::log(x) / std::log(x), 1, 1e-15);
+    ASSERT_NEAR(portable::asinh(-x), std::asinh(-x), 1e-14);
+    ASSERT_NEAR(portable::atan2(x, 2) / std::atan2(x, 2), 1, 1e-14);
+    ASSERT_NEAR(portable::atan2(x + 0.1, -2), std::atan2(x + 0.1, -2), 1e-13);
+  }
+}
+
 TEST(Portable, ExpIsWithinTwoUlps) {
   double worst = 0;
   long double worst_double = 0;

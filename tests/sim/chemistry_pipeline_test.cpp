@@ -8,7 +8,7 @@
 namespace spur::test {
 namespace {
 
-constexpr std::array solution_decks{"water", "oxygen", "nitrate", "nitrite", "fricke"};
+constexpr std::array solution_decks{"default", "oxygen", "nitrate", "nitrite", "fricke"};
 
 /// Charge, and hydrogen beyond whole water molecules. Their difference is the redox balance.
 using Balance = std::array<double, 2>;
@@ -55,7 +55,7 @@ TEST(ChemistryPipeline, ChargeAndRedoxBalanceExactly) {
               (Balance{start[0] + taken[0], start[1] + taken[1]}))
         << deck;
     EXPECT_LT(std::ranges::max(summary.yields.g), 30) << deck;  // a count below 0 would wrap around
-    for (std::size_t time = 0; deck == "water" && time < summary.yields.time_ps.size(); ++time) {
+    for (std::size_t time = 0; deck == "default" && time < summary.yields.time_ps.size(); ++time) {
       const Balance now = balance_at(summary, file, time);
       ASSERT_EQ(now[1] - now[0], start[1] - start[0]);
     }
@@ -63,7 +63,7 @@ TEST(ChemistryPipeline, ChargeAndRedoxBalanceExactly) {
 }
 
 TEST(ChemistryPipeline, PureWaterHasFifteenSpeciesAndSeventyTwoReactions) {
-  const Job job = deck_job("water");
+  const Job job = deck_job("default");
   EXPECT_EQ(job.species.names().size(), 15);
   EXPECT_EQ(job.chemistry.value().equations.size(), 72);
   EXPECT_EQ(std::ranges::count(job.chemistry.value().equations, "O3- -> O- + O2"), 1);
@@ -72,11 +72,11 @@ TEST(ChemistryPipeline, PureWaterHasFifteenSpeciesAndSeventyTwoReactions) {
 
 TEST(ChemistryPipeline, CountsDependNeitherOnTheGridNorOnTheEnd) {
   const Summary coarse =
-      simulate(deck_job("water", {"source.repeat=2", "chemistry.points_per_decade=1"}));
+      simulate(deck_job("default", {"source.repeat=2", "chemistry.points_per_decade=1"}));
   const Summary fine =
-      simulate(deck_job("water", {"source.repeat=2", "chemistry.points_per_decade=7"}));
+      simulate(deck_job("default", {"source.repeat=2", "chemistry.points_per_decade=7"}));
   const Summary longer = simulate(deck_job(
-      "water", {"source.repeat=2", "chemistry.points_per_decade=1", "chemistry.end_time=3 us"}));
+      "default", {"source.repeat=2", "chemistry.points_per_decade=1", "chemistry.end_time=3 us"}));
   EXPECT_EQ(fine.digest, coarse.digest);
   EXPECT_EQ(longer.yields.time_ps, (std::vector{1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 3e6}));
   for (const std::string& name : coarse.yields.species) {
@@ -96,15 +96,13 @@ TEST(ChemistryPipeline, ThreadsAndBatchesChangeNothing) {
 }
 
 TEST(ChemistryPipeline, StoredSpeciesRunAgainToTheSameDigests) {
-  const Job job = deck_job("water", {"source.repeat=1", "output.species=true"});
+  const Job job = deck_job("default", {"source.repeat=1", "output.species=true"});
   std::string csv = "track,x_nm,y_nm,z_nm,species\n";
-  const Summary direct = simulate(job, on_cpu(), [&](const BatchResult& batch) {
-    const SpeciesBatch& rows = batch.species;
-    for (std::size_t h = 0; h + 1 < rows.first.size(); ++h) {
-      for (std::size_t i = rows.first[h]; i < rows.first[h + 1]; ++i) {
-        csv += fmt::format("{},{},{},{},{}\n", batch.histories.first + h, rows.x_nm[i],
-                           rows.y_nm[i], rows.z_nm[i], job.species.names()[rows.species[i]]);
-      }
+  const Summary direct = simulate(job, on_cpu(), [&](const Portion& portion) {
+    const Rows::Species& rows = portion.rows.species;
+    for (std::size_t i = 0; i < rows.species.size(); ++i) {
+      csv += fmt::format("{},{},{},{},{}\n", rows.track[i], rows.x_nm[i], rows.y_nm[i], rows.z_nm[i],
+                         job.species.names()[rows.species[i]]);
     }
   });
   const ScratchFolder folder;
@@ -176,7 +174,7 @@ TEST(GpuChemistry, EqualsTheCpuInEverySolution) {
   SKIP_WITHOUT_GPU();
   for (const char* deck : solution_decks) expect_same_on_gpu(deck_job(deck, {"source.repeat=4"}));
   expect_same_on_gpu(
-      deck_job("water", {"source.repeat=2", "chemistry.end_time=100 s", "chemistry.spin=true"}));
+      deck_job("default", {"source.repeat=2", "chemistry.end_time=100 s", "chemistry.spin=true"}));
 }
 
 TEST(GpuChemistry, EqualsTheCpuOnOddTracks) {

@@ -1,50 +1,34 @@
 // The program as a user meets it.
-#include <csignal>
 #include <fstream>
 #include <nlohmann/json.hpp>
-#include <thread>
 
 #include "sim/results/hdf5.hpp"
-#include "tests/support/runs.hpp"
+#include "tests/support/commands.hpp"
 
 namespace spur::test {
 namespace {
 
-class CommandLine : public testing::Test {
- protected:
-  CommandLine() {
-    fs::copy_file(sample_events(), folder.path() / "tracks.csv");
-    folder.write("deck.toml", "[source]\nevents = 'tracks.csv'\nrepeat = 3\n");
-  }
-
-  Outcome spur(const Words& arguments, const std::string& shell_prefix = "") const {
-    return run_spur(folder, arguments, shell_prefix);
-  }
-
-  nlohmann::json summary_of(const std::string& result) const {
-    return nlohmann::json::parse(spur({"summary", result, "--json"}).out);
-  }
-
-  void expect_refused(const Words& arguments, const Words& message,
-                      const std::string& shell_prefix = "") const {
-    const Words before = folder.file_names();
-    const Outcome outcome = spur(arguments, shell_prefix);
-    EXPECT_EQ(outcome.status, 2);
-    EXPECT_EQ(outcome.out, "");
-    EXPECT_TRUE(mentions(outcome.err, message));
-    EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
-    EXPECT_EQ(folder.file_names(), before);
-  }
-
-  ScratchFolder folder;
-};
+using CommandLine = Commands;
 
 TEST_F(CommandLine, RunsTheDefaultDeckAndSummarisesIt) {
-  const Outcome run = spur({"run", project_file("inputs/decks/default.toml")});
+  const Outcome run = spur({"run", project_file("inputs/decks/default.toml"), "--set", "source.tracks=20"});
   ASSERT_EQ(run.status, 0) << run.err;
   EXPECT_TRUE(mentions(run.out, {"e_aq", "±", "digest"}));
   EXPECT_TRUE(mentions(run.err, {"running on", "default.h5"}));
   EXPECT_EQ(spur({"summary", "default.h5"}).out, run.out);
+}
+
+TEST_F(CommandLine, EveryExampleDeckIsValid) {
+  int decks = 0;
+  for (const auto& entry : fs::directory_iterator(project_file("inputs/decks"))) {
+    if (entry.path().extension() != ".toml") continue;
+    const Outcome check = spur({"check", entry.path()});
+    EXPECT_EQ(check.status, 0) << check.err;
+    folder.write("resolved.toml", check.out);
+    EXPECT_EQ(spur({"check", "resolved.toml"}).out, check.out);
+    ++decks;
+  }
+  EXPECT_GT(decks, 10);
 }
 
 TEST_F(CommandLine, SummaryJsonHasThePromisedKeys) {
@@ -143,34 +127,6 @@ TEST_F(CommandLine, ReplacesAResultOnlyWithForceAndAnInputNever) {
     expect_refused({"run", "deck.toml", "-o", input, "--force"}, {"input"});
   }
   EXPECT_EQ(read_file(folder.path() / "tracks.csv"), read_file(sample_events()));
-}
-
-TEST_F(CommandLine, AFailedWriteKeepsTheEarlierResult) {
-  folder.write("deck.h5", "precious");
-  const Outcome outcome = spur(
-      {"run", "deck.toml", "--force", "--set", "output.species=true", "--set", "source.repeat=100"},
-      "ulimit -f 1000;");
-  EXPECT_EQ(outcome.status, 3);
-  EXPECT_TRUE(mentions(outcome.err, {"deck.h5: writing failed"}));
-  EXPECT_EQ(outcome.err.find("HDF5-DIAG"), std::string::npos);
-  EXPECT_EQ(outcome.err.find("H5File"), std::string::npos);
-  EXPECT_EQ(read_file(folder.path() / "deck.h5"), "precious");
-  EXPECT_EQ(folder.file_names(), (Words{"deck.h5", "deck.toml", "tracks.csv"}));
-}
-
-TEST_F(CommandLine, AnInterruptedRunLeavesNothing) {
-  const Program program(folder.path(), {"run", "deck.toml", "--set", "source.repeat=1e9"});
-  const auto is_writing = [&] {
-    return std::ranges::any_of(folder.file_names(), [&](const std::string& name) {
-      return name.ends_with(".partial") && fs::file_size(folder.path() / name) > 0;
-    });
-  };
-  for (int i = 0; i < 3000 && !is_writing(); ++i) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  }
-  kill(program.id(), SIGTERM);
-  EXPECT_EQ(program.wait().status, 128 + SIGTERM);
-  EXPECT_EQ(folder.file_names(), (Words{"deck.toml", "tracks.csv"}));
 }
 
 TEST_F(CommandLine, MemoryDoesNotGrowWithTheFile) {

@@ -27,7 +27,7 @@ class Diagnostics : public testing::Test {
   }
 
   ScratchFolder folder;
-  const std::string deck = project_file("inputs/decks/default.toml");
+  const std::string deck = project_file("inputs/decks/imported.toml");
   const std::string without_gpu = "export CUDA_VISIBLE_DEVICES=;";
 };
 

@@ -15,12 +15,13 @@ struct StoredRun {
 
 StoredRun run_with_species(const Job& job, const ExecutionOptions& options) {
   StoredRun run;
-  run.summary = simulate(job, options, [&](const BatchResult& batch) {
-    for (std::size_t h = 0; h + 1 < batch.species.first.size(); ++h) {
-      for (std::uint32_t i = batch.species.first[h]; i < batch.species.first[h + 1]; ++i) {
-        run.species.push_back(batch.species.species[i], batch.species.position_nm(i));
-      }
-      run.species.end_history();
+  run.summary = simulate(job, options, [&](const Portion& portion) {
+    const Rows::Species& rows = portion.rows.species;
+    for (std::size_t i = 0; i < rows.species.size(); ++i) {
+      run.species.push_back(rows.species[i], {rows.x_nm[i], rows.y_nm[i], rows.z_nm[i]});
+      const bool is_last = i + 1 == rows.species.size() || rows.track[i + 1] != rows.track[i] ||
+                           rows.repeat[i + 1] != rows.repeat[i];
+      if (is_last) run.species.end_history();
     }
   });
   return run;
@@ -114,7 +115,7 @@ TEST(Pipeline, EveryHistoryKeepsItsCharge) {
 
 TEST(Pipeline, AFailureStopsEveryLane) {
   int batches = 0;
-  const auto fail_at_third = [&](const BatchResult&) {
+  const auto fail_at_third = [&](const Portion&) {
     if (++batches == 3) throw std::range_error("planted");
   };
   const ExecutionOptions options{.backend = BackendChoice::cpu, .threads = 4, .batch_events = 1};

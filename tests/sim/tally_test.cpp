@@ -10,19 +10,19 @@ namespace spur::test {
 namespace {
 
 TEST(Tally, GivesTheRatioAndItsError) {
-  Tally tally(1, 1);
-  tally.add_history({std::array{4U}}, 100'000'000);
+  Tally tally{std::vector<Tally::Cell>(1)};
+  tally.add_history(0, {std::array{4U}}, 100'000'000);
   EXPECT_TRUE(std::isnan(tally.standard_error(0)));
-  tally.add_history({std::array{11U}}, 200'000'000);
+  tally.add_history(1, {std::array{11U}}, 200'000'000);
   EXPECT_DOUBLE_EQ(tally.yield(0), 5);
   EXPECT_DOUBLE_EQ(tally.standard_error(0), 100 * std::sqrt(2.0 * (1 + 1)) / 300);
 }
 
 TEST(Tally, StaysExactPastSixtyFourBits) {
-  Tally tally(1, 1000);
-  for (int i = 0; i < 3000; ++i) tally.add_history({std::array{4'000'000'000U}}, 1ULL << 59);
-  EXPECT_TRUE(tally.cells()[0].n == Sum{12'000'000'000'000});
-  EXPECT_TRUE(tally.cells()[0].n_squared == 3 * Sum{4'000'000'000'000} * 4'000'000'000'000);
+  Tally tally{std::vector<Tally::Cell>(1), 1000};
+  for (std::uint64_t i = 0; i < 3000; ++i) tally.add_history(i, {std::array{4'000'000'000U}}, 1ULL << 59);
+  EXPECT_TRUE(tally.cells[0].n == Sum{12'000'000'000'000});
+  EXPECT_TRUE(tally.cells[0].n_squared == 3 * Sum{4'000'000'000'000} * 4'000'000'000'000);
   EXPECT_EQ(tally.standard_error(0), 0);
 }
 

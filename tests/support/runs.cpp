@@ -28,6 +28,12 @@ Job job_for(const fs::path& events, Words settings) {
   return load_job(read_deck(folder.write("deck.toml", ""), settings), ignore_notes);
 }
 
+Job beam_job(const std::string& source, Words settings) {
+  const ScratchFolder folder;
+  settings.insert(settings.begin(), "source={" + source + "}");
+  return load_job(read_deck(folder.write("deck.toml", ""), settings), ignore_notes);
+}
+
 const fs::path& sample_events() {
   static const fs::path path = project_file("inputs/tracks/electron_1keV.csv");
   return path;
@@ -36,15 +42,17 @@ const fs::path& sample_events() {
 ExecutionOptions on_cpu() { return {.backend = BackendChoice::cpu}; }
 ExecutionOptions on_gpu() { return {.backend = BackendChoice::cuda}; }
 
-Summary simulate(const Job& job, const ExecutionOptions& options, const BatchSink& watch) {
+Summary simulate(const Job& job, const ExecutionOptions& options, const PortionSink& watch) {
   const Backend backend = choose_backend(options, ignore_notes);
-  Totals totals(job);
-  process_batches({job, backend.batch_events}, make_engines(job, backend),
-                  [&](const BatchResult& batch) {
-                    totals.add(batch);
-                    if (watch) watch(batch);
-                  });
-  return totals.summary();
+  Totals totals = empty_totals(job);
+  Lanes lanes(job, backend);
+  process_job(lanes, [&](const Portion& portion) {
+    totals.add(portion.totals);
+    if (watch) watch(portion);
+  });
+  Summary summary = describe_job(job);
+  enter_totals(totals, summary);
+  return summary;
 }
 
 double yield_of(const Summary& summary, const std::string& species, std::size_t time) {

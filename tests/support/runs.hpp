@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "sim/pipeline/scheduler.hpp"
-#include "sim/results/summary.hpp"
+#include "sim/results/summary_output.hpp"
 #include "tests/support/files.hpp"
 
 namespace spur::test {
@@ -21,13 +21,16 @@ inline void ignore_notes(std::string_view /*note*/) {}
 /// A job on an event file, with --set style `settings`.
 Job job_for(const fs::path& events, Words settings = {});
 
+/// A job on a particle: `source` is the inside of an inline table.
+Job beam_job(const std::string& source, Words settings = {});
+
 const fs::path& sample_events();
 
 ExecutionOptions on_cpu();
 ExecutionOptions on_gpu();
 
 Summary simulate(const Job& job, const ExecutionOptions& options = on_cpu(),
-                 const BatchSink& watch = {});
+                 const PortionSink& watch = {});
 
 double yield_of(const Summary& summary, const std::string& species, std::size_t time = 0);
 double error_of(const Summary& summary, const std::string& species, std::size_t time = 0);

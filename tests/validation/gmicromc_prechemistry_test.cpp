@@ -52,12 +52,14 @@ TEST(GmicromcPrechemistry, CountsAndDisplacementsAgree) {
 
   std::vector<double> squares_nm2(job.species.names().size());
   const ExecutionOptions one_history_a_batch{.backend = BackendChoice::cpu, .batch_events = 1};
-  const Summary summary = simulate(job, one_history_a_batch, [&](const BatchResult& batch) {
-    const auto rows = origins(job, events, job.history(batch.histories.first));
-    ASSERT_EQ(rows.size(), batch.species.size());
+  const Summary summary = simulate(job, one_history_a_batch, [&](const Portion& portion) {
+    const auto rows = origins(job, events, job.history(portion.histories.first));
+    const Rows::Species& products = portion.rows.species;
+    ASSERT_EQ(rows.size(), products.species.size());
     for (std::uint32_t i = 0; i < rows.size(); ++i) {
-      const Position moved_nm = batch.species.position_nm(i) - events.view().position_nm(rows[i]);
-      squares_nm2[batch.species.species[i]] += dot(moved_nm, moved_nm);
+      const Position moved_nm = Position{products.x_nm[i], products.y_nm[i], products.z_nm[i]} -
+                                events.view().position_nm(rows[i]);
+      squares_nm2[products.species[i]] += dot(moved_nm, moved_nm);
     }
   });
 
@@ -78,7 +80,9 @@ TEST(GmicromcPrechemistry, CountsAndDisplacementsAgree) {
 
 TEST(GmicromcPrechemistry, PairingEqualsBruteForce) {
   SKIP_WITHOUT_REFERENCE_DATA();
-  expect_pairing_equals_brute_force(read_event_rows(gmicromc_events(), ignore_notes).store.read(0));
+  EventRows rows;
+  read_event_rows(gmicromc_events(), ignore_notes, rows);
+  expect_pairing_equals_brute_force(rows.store.read(0));
 }
 
 TEST(GmicromcPrechemistry, GpuEqualsCpu) {

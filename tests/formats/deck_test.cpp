@@ -24,7 +24,7 @@ TEST_F(DeckTest, HasDefaultsAndFindsFilesBesideItself) {
   const Deck deck = read(source);
   EXPECT_EQ(deck.seed, 1);
   EXPECT_EQ(deck.source.repeat, 1);
-  EXPECT_EQ(deck.source.file, folder.path() / "tracks.csv");
+  EXPECT_EQ(deck.source.files.at(0), folder.path() / "tracks.csv");
   EXPECT_FALSE(deck.output.events || deck.output.species);
 }
 

@@ -1,0 +1,112 @@
+#include "sim/analysis/yield_comparison.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <boost/math/distributions/students_t.hpp>
+#include <set>
+
+#include "diagnostics/report/json.hpp"
+#include "sim/text/input_error.hpp"
+#include "sim/text/quantity.hpp"
+
+namespace spur {
+namespace {
+
+constexpr double false_alarm_rate = 1e-3;
+
+/// Fewer are too far from a normal distribution.
+constexpr double fewest_molecules = 100;
+
+struct Estimate {
+  double g = 0, error = 0;
+};
+
+/// A species that a result lacks has the yield 0.
+Estimate estimate_of(const Yields& yields, std::size_t time, const std::string& species) {
+  const auto kind = yields.find(species);
+  if (!kind) return {};
+  return {yields.g[yields.cell(time, *kind)], yields.g_stderr[yields.cell(time, *kind)]};
+}
+
+void add_differences(const Summary& a, const Summary& b, std::size_t point,
+                     std::vector<YieldComparison::Difference>& differences) {
+  std::set<std::string> species(a.yields.species.begin(), a.yields.species.end());
+  species.insert(b.yields.species.begin(), b.yields.species.end());
+  const double least_deposit_eV = std::min(a.deposited_eV, b.deposited_eV);
+  for (const std::size_t time_a : a.yields.decades()) {
+    const auto time_b = b.yields.find(a.yields.time_ps[time_a]);
+    for (const std::string& name : time_b ? species : std::set<std::string>()) {
+      const Estimate first = estimate_of(a.yields, time_a, name);
+      const Estimate second = estimate_of(b.yields, *time_b, name);
+      const double error = std::hypot(first.error, second.error);
+      const double molecules = std::max(first.g, second.g) * least_deposit_eV / 100;
+      if (std::isnan(error) || std::isnan(molecules) || molecules < fewest_molecules) continue;
+      const double distance = first.g == second.g ? 0 : std::abs(first.g - second.g) / error;
+      differences.push_back({name, a.yields.time_ps[time_a], point, first.g, second.g, distance});
+    }
+  }
+}
+
+std::uint64_t sample_count(const Summary& point) {
+  return point.yields.error_basis == ErrorBasis::tracks ? point.tracks / point.repeat : point.tracks;
+}
+
+}  // namespace
+
+YieldComparison compare_yields(const Summary& a, const Summary& b) {
+  YieldComparison comparison;
+  if (a.points().size() != b.points().size()) {
+    comparison.obstacle = "they have different numbers of points";
+    return comparison;
+  }
+  std::vector<YieldComparison::Difference> differences;
+  for (std::size_t i = 0; i < a.points().size(); ++i) {
+    add_differences(a.points()[i], b.points()[i], i, differences);
+  }
+  const std::uint64_t samples = std::min(sample_count(a.points()[0]), sample_count(b.points()[0]));
+  if (differences.empty() || samples < 2) {
+    comparison.obstacle = "one has too few tracks or molecules for errors to be known";
+    return comparison;
+  }
+
+  // Student's t with the smaller sample's degrees of freedom, and Bonferroni's correction.
+  comparison.compared = differences.size();
+  comparison.limit_standard_errors = quantile(
+      complement(boost::math::students_t(static_cast<double>(samples - 1)),
+                 false_alarm_rate / 2 / static_cast<double>(differences.size())));
+  for (const auto& difference : differences) {
+    if (difference.standard_errors > comparison.limit_standard_errors) ++comparison.differing;
+  }
+  comparison.largest = std::ranges::max(differences, {}, &YieldComparison::Difference::standard_errors);
+  comparison.agree = comparison.differing == 0;
+  return comparison;
+}
+
+std::string to_text(const YieldComparison& comparison) {
+  if (!comparison.agree) return "The yields cannot be compared: " + comparison.obstacle + ".";
+  const YieldComparison::Difference& largest = comparison.largest;
+  return fmt::format(
+      "The yields {}: {} of {} values are over {:.1f} standard errors apart. The farthest is {} at "
+      "{}{}, {:.4g} against {:.4g} ({:.1f} errors).",
+      *comparison.agree ? "agree within statistics" : "differ", comparison.differing,
+      comparison.compared, comparison.limit_standard_errors, printable(largest.species),
+      format_quantity(largest.time_ps, Dimension::time),
+      largest.point > 0 ? fmt::format(" in point {}", largest.point) : "", largest.a, largest.b,
+      largest.standard_errors);
+}
+
+nlohmann::json to_json(const YieldComparison& comparison) {
+  nlohmann::json json{{"agree", comparison.agree},
+                      {"verdict", to_text(comparison)},
+                      {"compared", comparison.compared},
+                      {"differing", comparison.differing}};
+  if (!comparison.agree) return json;
+  const YieldComparison::Difference& largest = comparison.largest;
+  json["limit_standard_errors"] = comparison.limit_standard_errors;
+  json["largest"] = {{"species", largest.species}, {"time_ps", largest.time_ps}, {"point", largest.point},
+                     {"a", largest.a}, {"b", largest.b}, {"standard_errors", largest.standard_errors}};
+  return json;
+}
+
+}  // namespace spur

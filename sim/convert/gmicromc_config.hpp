@@ -1,0 +1,27 @@
+// gMicroMC's config.txt: JSON with comments since v2, and four lines of values in 2020.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/text/input_error.hpp"
+
+namespace spur {
+
+struct GmicromcConfig {
+  /// Each is where the file is found, or else where gMicroMC would look for it.
+  std::filesystem::path events, branches, thermalisation;
+  double cut_off_eV = 0;
+  std::optional<double> chemical_time_ps;
+  std::vector<std::string> left_keys;  // that a deck has no place for
+};
+
+GmicromcConfig read_gmicromc_config(const std::filesystem::path& path, const Notes& notes);
+
+/// `events` and `model` are as the deck should name them.
+std::string deck_from_gmicromc(const GmicromcConfig& config, const std::string& events,
+                               const std::string& model);
+
+}  // namespace spur

@@ -1,0 +1,16 @@
+// gMicroMC's branch and thermalisation tables, in either release's layout, as a pre-chemical model.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "sim/text/input_error.hpp"
+
+namespace spur {
+
+/// The model file's text, checked by loading it. The curves are held constant up to `cut_off_eV`.
+std::string model_from_gmicromc_tables(const std::filesystem::path& branches,
+                                       const std::filesystem::path& thermalisation,
+                                       double cut_off_eV, const Notes& notes);
+
+}  // namespace spur

@@ -1,0 +1,66 @@
+// A plot as SVG that stands by itself, so that it can be saved for a paper.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace spur::report {
+
+struct Axis {
+  std::string label;  // with its unit
+  bool is_logarithmic = false;
+  bool starts_at_zero = false;
+};
+
+struct Point {
+  double x, y;
+  double error = 0;  // of y
+};
+
+enum class Mark : std::uint8_t {
+  line,      // with an error band
+  joined,    // markers with error bars, and a line through them
+  measured,  // open markers with error bars
+  dots,
+};
+
+struct Series {
+  std::string name;  // if empty, it is not in the legend
+  Mark mark;
+  int style;  // colour, dashes and marker; -1 is black
+  std::vector<Point> points = {};
+};
+
+struct Figure {
+  Axis x, y;
+  std::string caption;
+  std::vector<Series> series = {};
+};
+
+/// Of Okabe and Ito's palette, which colour-blind readers can tell apart.
+std::string_view colour_of(int style);
+
+/// Empty if there is no point to show.
+std::string to_html(const Figure& figure);
+
+/// A <figure> with its caption and a button to save it. `content` is SVG markup.
+std::string framed(double width, double height, const std::string& content, std::string_view caption);
+
+std::string svg_text(double x, double y, std::string_view text, std::string_view anchor = "middle");
+
+/// From values to pixels, with round ticks.
+class Scale {
+ public:
+  Scale(const Axis& axis, double lowest, double highest, double from_px, double to_px);
+
+  double operator()(double value) const;
+  const std::vector<double>& ticks() const { return ticks_; }
+  std::string tick_label(double value) const;
+
+ private:
+  bool is_logarithmic_;
+  double low_ = 0, high_ = 1, from_px_, to_px_;
+  std::vector<double> ticks_;
+};
+
+}  // namespace spur::report

@@ -1,0 +1,90 @@
+#include "sim/report/markup.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+namespace spur::report {
+namespace {
+
+constexpr std::string_view page_style = R"(
+body { font: 15px/1.5 system-ui, sans-serif; color: #1a1a1a; background: #fff; max-width: 1140px;
+       margin: 0 auto; padding: 1rem 1rem 4rem; overflow-wrap: anywhere; }
+h1 { font-size: 1.6rem; }
+h2 { font-size: 1.25rem; margin-top: 2.2rem; border-bottom: 1px solid #ddd; }
+h3 { font-size: 1rem; margin-bottom: .4rem; }
+.figures { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 500px), 1fr)); gap: 1.2rem; }
+figure { margin: 0 0 1rem; }
+figure svg { max-width: 100%; height: auto; }
+figcaption { color: #444; font-size: .9rem; }
+button { font: inherit; font-size: .8rem; margin-left: .5rem; cursor: pointer; }
+.table, pre { overflow-x: auto; }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
+th, td { padding: .15rem .7rem; text-align: right; white-space: nowrap; border-bottom: 1px solid #eee; }
+.text { text-align: left; white-space: normal; min-width: 7em; }
+@media print { button { display: none; } figure { break-inside: avoid; } }
+)";
+
+constexpr std::string_view page_script = R"(
+document.querySelectorAll('figure').forEach((figure, index) => {
+  figure.querySelector('button').addEventListener('click', () => {
+    const svg = new XMLSerializer().serializeToString(figure.querySelector('svg'));
+    const link = document.createElement('a');
+    link.href = URL.createObjectURL(new Blob([svg], {type: 'image/svg+xml'}));
+    link.download = `figure-${index + 1}.svg`;
+    link.click();
+  });
+});
+)";
+
+std::string valid_utf8(const std::string& text) {
+  using nlohmann::json;
+  return json::parse(json(text).dump(-1, ' ', false, json::error_handler_t::replace));
+}
+
+}  // namespace
+
+std::string escaped(std::string_view text) {
+  std::string markup;
+  for (const char c : valid_utf8(diagnostics::printable(text))) {
+    const bool is_special = std::string_view("<>&\"'").find(c) != std::string_view::npos;
+    markup += is_special ? fmt::format("&#{};", int{c}) : std::string(1, c);
+  }
+  return markup;
+}
+
+std::string element(std::string_view tag, std::string_view text) {
+  return fmt::format("<{0}>{1}</{0}>\n", tag, escaped(text));
+}
+
+std::string table_html(const diagnostics::TextTable& rows, std::size_t text_columns) {
+  std::string html = "<div class=\"table\"><table>\n";
+  for (const auto& row : rows) {
+    html += "<tr>";
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      html += fmt::format("<{0}{1}>{2}</{0}>", &row == &rows.front() ? "th" : "td",
+                          i < text_columns ? " class=\"text\"" : "", escaped(row[i]));
+    }
+    html += "</tr>\n";
+  }
+  return html + "</table></div>\n";
+}
+
+std::string whole_page(std::string_view title, const std::string& body) {
+  return fmt::format(R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+{}<style>{}</style>
+</head>
+<body>
+{}{}<script>{}</script>
+</body>
+</html>
+)",
+                     element("title", title), page_style, element("h1", title), body, page_script);
+}
+
+}  // namespace spur::report

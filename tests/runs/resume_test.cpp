@@ -1,0 +1,174 @@
+// Runs that are killed, or run out of disk, and are finished later.
+#include <csignal>
+#include <fstream>
+#include <random>
+#include <thread>
+
+#include "sim/cli/progress_meter.hpp"
+#include "sim/runs/run_output.hpp"
+#include "tests/support/commands.hpp"
+#include "tests/support/waiting.hpp"
+
+namespace spur::test {
+namespace {
+
+class Resuming : public Commands {
+ protected:
+  Resuming() {
+    write_beam("particle='electron', energy='300 eV', tracks=3000",
+               "[chemistry]\n[output]\nevents = true\nspecies = true\n");
+  }
+
+  fs::path progress() const { return folder.path() / "beam.h5.progress"; }
+
+  /// Stops a run that would go on for hours, once it has work to save.
+  Outcome interrupt_endless(const Words& arguments, int signal) const {
+    const Program program(folder.path(), arguments);
+    wait_for_bytes(progress(), 1);
+    kill(program.id(), signal);
+    return program.wait();
+  }
+
+  const Words endless{"run", "deck.toml", "-o", "beam.h5", "--set", "source.repeat=1e9"};
+};
+
+Words with(Words words, const Words& more) {
+  words.insert(words.end(), more.begin(), more.end());
+  return words;
+}
+
+TEST_F(Resuming, KillsAtRandomMomentsChangeNothing) {
+  // Slow for its rows, so that it lasts through several saves on any back end.
+  write_beam("particle='electron', energy=['300 eV', '500 eV'], tracks=1500",
+             "[chemistry]\nend_time = '10 ms'\nsolutes = {O2 = '1 uM'}\n[output]\nevents = true\nspecies = true\n");
+  const Words run{"run", "beam.toml", "--backend", "cpu", "--threads", "2", "--batch-events", "500"};
+  const double start_s = now_s();
+  succeed(with(run, {"-o", "whole.h5"}));
+  const double whole_s = now_s() - start_s;
+
+  std::mt19937 generator(7);
+  int resumed = 0;
+  Outcome outcome;
+  for (int attempt = 0; outcome.status != 0; ++attempt) {
+    ASSERT_LT(attempt, 500);
+    const Program program(folder.path(), with(run, {"--resume"}));
+    const double longest_s = whole_s * (0.25 + 0.01 * attempt);
+    std::this_thread::sleep_for(std::chrono::duration<double>(std::uniform_real_distribution(0.0, longest_s)(generator)));
+    const int signal = std::array{SIGKILL, SIGTERM, SIGKILL, SIGHUP}.at(static_cast<std::size_t>(attempt % 4));
+    kill(program.id(), signal);
+    outcome = program.wait();
+    ASSERT_TRUE(outcome.status == 0 || outcome.status == 128 + signal) << outcome.err;
+    if (outcome.err.find("resuming after") != std::string::npos) ++resumed;
+  }
+  EXPECT_GT(resumed, 0);
+  EXPECT_EQ(summary_of("beam.h5"), summary_of("whole.h5"));
+  for (const char* table : {"events", "species"}) {
+    for (const char* point : {"0", "1"}) {
+      EXPECT_TRUE(succeed({"export", "beam.h5", table, "--point", point}).out ==
+                  succeed({"export", "whole.h5", table, "--point", point}).out);
+    }
+  }
+  EXPECT_EQ(folder.file_names(), (Words{"beam.h5", "beam.toml", "deck.toml", "tracks.csv", "whole.h5"}));
+}
+
+TEST_F(Resuming, AKillLosesOnlyTheWorkSinceTheLastSave) {
+  EXPECT_EQ(interrupt_endless(endless, SIGKILL).status, 128 + SIGKILL);
+  expect_refused(endless, {"beam.h5.progress", "--resume", "--force"});
+}
+
+TEST_F(Resuming, AProgressFileCutAnywhereStillGivesTheResult) {
+  const Words run{"run", "beam.toml", "--set", "source.tracks=12000", "--backend", "cpu"};
+  succeed(with(run, {"-o", "whole.h5"}));
+  interrupt_endless(run, SIGTERM);
+  const std::string saved = read_file(progress());
+  std::string flipped = saved;
+  flipped[saved.size() / 2] ^= 1;
+  for (const std::string& damaged : {saved + "a torn record", saved.substr(0, saved.size() - 9), flipped, saved.substr(0, 5)}) {
+    fs::remove(folder.path() / "beam.h5");
+    folder.write("beam.h5.progress", damaged);
+    succeed(with(run, {"--resume"}));
+    EXPECT_TRUE(contents_of("beam.h5") == contents_of("whole.h5"));
+  }
+}
+
+TEST_F(Resuming, AChangeIsRefusedByName) {
+  EXPECT_TRUE(mentions(interrupt_endless(endless, SIGTERM).err, {"--resume"}));
+  const std::string saved = read_file(progress());
+  expect_refused(with(endless, {"--resume", "--set", "seed=2"}), {"seed is 2, and was 1"});
+  expect_refused(with(endless, {"--resume", "--set", "chemistry.pH=3"}), {"chemistry.pH is 3"});
+  expect_refused(with(endless, {"--resume", "--shard", "0/2"}), {"--shard is 0/2"});
+  folder.write("tracks.csv", replaced(read_file(sample_events()), "ion_1b1", "ion_3a1"));
+  expect_refused(with(endless, {"--resume"}), {"source.events is a file with the hash"});
+  EXPECT_TRUE(read_file(progress()) == saved);
+}
+
+TEST_F(Resuming, AnotherProgramVersionIsRefused) {
+  Fingerprint older = load_study(read_deck(folder.path() / "beam.toml", {}), {}, ignore_notes).identity();
+  older.at("the program version") = "0.0.1";
+  {
+    ProgressFile file(folder.path() / "beam.h5");
+    file.restart({older});
+    file.save({Totals{}});
+  }
+  expect_refused({"run", "beam.toml", "--resume"}, {"the program version is", "was 0.0.1"});
+}
+
+TEST_F(Resuming, AFullDiskKeepsTheEarlierResultAndCanBeResumed) {
+  succeed({"run", "beam.toml", "-o", "whole.h5"});
+  // The progress is a little smaller than the result: one limit stops each.
+  const auto result_blocks = fs::file_size(folder.path() / "whole.h5") / 512;
+  for (const auto& [blocks, file] : {std::pair{result_blocks / 4, "beam.h5.progress"}, {result_blocks - 20, "beam.h5"}}) {
+    folder.write("beam.h5", "precious");
+    const Outcome failed = spur({"run", "beam.toml", "--force"}, "ulimit -f " + std::to_string(blocks) + ";");
+    EXPECT_EQ(failed.status, 3);
+    EXPECT_TRUE(mentions(failed.err, {file + std::string(": writing failed")}));
+    EXPECT_EQ(failed.err.find("HDF5"), std::string::npos) << failed.err;
+    EXPECT_EQ(read_file(folder.path() / "beam.h5"), "precious");
+    succeed({"run", "beam.toml", "--force", "--resume"});
+    EXPECT_TRUE(contents_of("beam.h5") == contents_of("whole.h5"));
+    EXPECT_EQ(folder.file_names(), (Words{"beam.h5", "beam.toml", "deck.toml", "tracks.csv", "whole.h5"}));
+  }
+}
+
+TEST_F(Resuming, ASecondRunCannotTakeTheSameName) {
+  const Program first(folder.path(), endless);
+  wait_for_bytes(progress(), 1);
+  for (const char* option : {"--force", "--resume"}) {
+    expect_refused({"run", "beam.toml", option}, {"another run"});
+  }
+  kill(first.id(), SIGKILL);
+  first.wait();
+  succeed({"run", "beam.toml", "--force", "--set", "source.tracks=5"});
+}
+
+TEST_F(Resuming, AFinishedRunIsLeftAsItIs) {
+  const std::string yields = succeed({"run", "deck.toml", "--resume"}).out;
+  const std::string result = read_file(folder.path() / "deck.h5");
+  const Outcome again = succeed({"run", "deck.toml", "--resume"});
+  EXPECT_EQ(again.out, yields);
+  EXPECT_TRUE(mentions(again.err, {"complete already"}));
+  expect_refused({"run", "deck.toml", "--resume", "--set", "seed=3"}, {"seed is 3", "--force"});
+  EXPECT_TRUE(read_file(folder.path() / "deck.h5") == result);
+}
+
+TEST_F(Resuming, AUsersFileUnderTheProgressNameIsKept) {
+  folder.write("deck.h5.progress", "my notes on this run");
+  expect_refused({"run", "deck.toml", "--force"}, {"in the way"});
+}
+
+TEST(ProgressMeter, IsABarOnATerminalAndLinesInALog) {
+  for (const bool is_terminal : {true, false}) {
+    std::ostringstream text;
+    const cli::Console console{text, text, is_terminal};
+    cli::ProgressMeter meter(console);
+    meter.update(100, 1100, 50);
+    meter.update(101, 1100, 50.1);
+    EXPECT_EQ(text.str(), "");
+    meter.update(300, 1100, 70);
+    EXPECT_TRUE(mentions(text.str(), {"27%", "300 of 1100", "10/s", "1:20 left", is_terminal ? "[#####  " : "\n"}));
+    EXPECT_EQ(text.str().find('\r') != std::string::npos, is_terminal);
+  }
+}
+
+}  // namespace
+}  // namespace spur::test
