@@ -16,5 +16,11 @@ dependencies:
   - hdf5=*=nompi*
   - libboost-devel
   - nlohmann_json
+  - openmpi
   - random123
   - tomlplusplus
+  # Only for the tests:
+  - h5netcdf
+  - h5py
+  - matplotlib-base
+  - xarray

@@ -26,10 +26,12 @@ esac
 
 packages=(g++ cmake ninja-build libboost-program-options-dev libfmt-dev libhdf5-dev
   libtomlplusplus-dev librandom123-dev nlohmann-json3-dev)
-targets=(spur)
+optional_packages=(libopenmpi-dev openmpi-bin)
+targets=(spur spur_library)
 tests=OFF
 if [[ $action == test ]]; then
-  packages+=(libgtest-dev)
+  packages+=(libgtest-dev python3-h5py python3-matplotlib python3-xarray python3-h5netcdf file)
+  grep -qs '^ID=debian' /etc/os-release && optional_packages+=(chromium) # Ubuntu's is a snap
   targets+=(spur_tests)
   tests=ON
 fi
@@ -39,6 +41,7 @@ if [[ -f ${CONDA_PREFIX:-}/include/Random123/philox.h ]]; then
   export CMAKE_PREFIX_PATH=$CONDA_PREFIX${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
 else
   install_missing_packages "${packages[@]}"
+  (install_missing_packages "${optional_packages[@]}") || echo "Going on without those." >&2
 fi
 
 cmake --preset default -DSPUR_TESTS=$tests "$@" >&2

@@ -9,6 +9,9 @@ set(spur_host_flags -ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   list(APPEND spur_host_flags -Wno-restrict) # GCC 12 reports overlaps in plain std::string code
 endif()
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  list(APPEND spur_host_flags -O3) # inside a project that chose no build type
+endif()
 set(spur_cxx_flags ${spur_host_flags} -Wpedantic -Wconversion)
 # Device code stays uncompressed, so that `spur doctor` can read it.
 set(spur_cuda_flags --fmad=false --expt-relaxed-constexpr --no-compress)

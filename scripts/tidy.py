@@ -58,6 +58,8 @@ def units() -> dict[str, list[str]]:
     widest = max((flags for file, flags in found.items() if "spur_sim" in file), key=len)
     for layer in ("kernels", "diagnostics", "sim"):
         found.update({str(path): widest for path in (ROOT / layer).rglob("no_*.cpp")})
+    for file in ("examples/embedding/main.cpp", "tests/fuzz/fuzzer.cpp"):
+        found[str(ROOT / file)] = [*widest, f"-I{ROOT}/include"]
     return found
 
 

@@ -33,3 +33,13 @@ endif()
 
 add_executable(spur main.cpp)
 target_link_libraries(spur PRIVATE spur_sim)
+
+# The public interface, with all the rest hidden inside it.
+add_library(spur_library SHARED)
+add_library(Spur::spur ALIAS spur_library)
+spur_add_folder(spur_library api)
+target_include_directories(spur_library PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_compile_features(spur_library INTERFACE cxx_std_17)
+target_link_libraries(spur_library PRIVATE spur_sim)
+target_link_options(spur_library PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
+set_target_properties(spur_library PROPERTIES OUTPUT_NAME spur EXPORT_NAME spur SOVERSION 1)

@@ -1,10 +1,11 @@
+#include <unistd.h>
+
 #include <csignal>
 #include <cstdlib>
 #include <iostream>
 #include <new>
 
 #include "sim/cli/command_line.hpp"
-#include <unistd.h>
 
 int main(int argc, char** argv) {
   using spur::cli::ExitStatus;
@@ -14,8 +15,8 @@ int main(int argc, char** argv) {
     return static_cast<int>(status);
   };
   try {
-    const ExitStatus status =
-        spur::cli::run_command_line({argv + 1, argv + argc}, {std::cout, std::cerr, isatty(STDERR_FILENO) != 0});
+    const ExitStatus status = spur::cli::run_command_line(
+        {argv + 1, argv + argc}, {std::cout, std::cerr, isatty(STDERR_FILENO) != 0});
     if (!std::cout.flush()) return fail(ExitStatus::failed, "cannot write to standard output.");
     return static_cast<int>(status);
   } catch (const spur::InputError& error) {

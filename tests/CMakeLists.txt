@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 add_executable(spur_tests)
-foreach(folder IN ITEMS support kernels diagnostics sim formats runs validation)
+foreach(folder IN ITEMS support kernels diagnostics sim formats runs outputs validation)
   spur_add_folder(spur_tests ${folder})
 endforeach()
 target_compile_definitions(spur_tests PRIVATE SPUR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -11,6 +11,16 @@ if(MPI_C_FOUND)
 endif()
 # Tests take far longer to compile than to run.
 target_compile_options(spur_tests PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
-target_link_libraries(spur_tests PRIVATE spur_sim spur_cross_sections GTest::gtest_main)
+target_link_libraries(spur_tests PRIVATE spur_sim spur_library spur_cross_sections GTest::gtest_main)
 add_dependencies(spur_tests spur)
 gtest_discover_tests(spur_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+
+add_test(NAME Install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/install_test.sh ${PROJECT_BINARY_DIR})
+
+find_program(SPUR_PYTHON python3 HINTS ENV CONDA_PREFIX /usr PATH_SUFFIXES bin REQUIRED)
+foreach(name IN ITEMS reading report)
+  add_test(NAME Python.${name} COMMAND ${SPUR_PYTHON} -B -m unittest test_${name}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/python)
+  set_tests_properties(Python.${name} PROPERTIES ENVIRONMENT SPUR_PROGRAM=$<TARGET_FILE:spur>
+                                                 SKIP_REGULAR_EXPRESSION "OK .skipped")
+endforeach()

@@ -1,7 +1,9 @@
 #include "diagnostics/audit/fatbin.hpp"
 
+#include <dlfcn.h>
 #include <elf.h>
 #include <fmt/format.h>
+#include <link.h>
 
 #include <charconv>
 #include <cstdint>
@@ -90,7 +92,12 @@ void read_entries(std::string_view entries, std::vector<DeviceImage>& images) {
 }  // namespace
 
 std::string read_own_fatbin() {
-  std::ifstream program("/proc/self/exe", std::ios::binary);
+  // This code is in the program itself, whose name here is empty, or in the shared library.
+  Dl_info symbol{};
+  void* object = nullptr;
+  dladdr1(reinterpret_cast<const void*>(&read_own_fatbin), &symbol, &object, RTLD_DL_LINKMAP);
+  const std::string library = object == nullptr ? "" : static_cast<link_map*>(object)->l_name;
+  std::ifstream program(library.empty() ? "/proc/self/exe" : library, std::ios::binary);
   const auto read_at = [&](std::uint64_t offset, std::uint64_t size) {
     std::string bytes(size, '\0');
     program.seekg(static_cast<std::streamoff>(offset));

@@ -14,9 +14,9 @@ inline double exp(double x) {
   const double rounded = std::fma(x, std::numbers::log2e, rounder);
   const double n = rounded - rounder;
   const double r = std::fma(n, -2.3190468138462996e-17, std::fma(n, -std::numbers::ln2, x));
-  const double exp_r = polynomial(r, 1., 1., 1. / 2, 1. / 6, 1. / 24, 1. / 120, 1. / 720, 1. / 5040,
-                                  1. / 40320, 1. / 362880, 1. / 3628800, 1. / 39916800,
-                                  1. / 479001600, 1. / 6227020800);
+  const double exp_r =
+      polynomial(r, 1., 1., 1. / 2, 1. / 6, 1. / 24, 1. / 120, 1. / 720, 1. / 5040, 1. / 40320,
+                 1. / 362880, 1. / 3628800, 1. / 39916800, 1. / 479001600, 1. / 6227020800);
   const double value = exp_r * bit_cast<double>((bit_cast<std::uint64_t>(rounded) + 1023) << 52);
   return x < -708 ? 0 : value;
 }
@@ -43,9 +43,7 @@ inline double log(double x) {
 /// For a positive base.
 inline double pow(double base, double exponent) { return exp(exponent * log(base)); }
 
-inline double asinh(double x) {
-  return std::copysign(log(std::abs(x) + std::sqrt(x * x + 1)), x);
-}
+inline double asinh(double x) { return std::copysign(log(std::abs(x) + std::sqrt(x * x + 1)), x); }
 
 /// The angle of (x, y), for y > 0, within 1e-14 of itself unless it is within 0.01 of pi.
 inline double atan2(double y, double x) {

@@ -45,7 +45,11 @@ DeviceEventsView DeviceEvents::upload(Lane& lane, const EventBatch& batch) {
       parcel_.send(lane, rows.x_nm, rows.y_nm, rows.z_nm, rows.energy_eV, rows.parent, rows.state,
                    histories.ids, histories.first_track_row, histories.first);
   return copy_rows(lane, {x_nm, y_nm, z_nm, energy_eV, parent, state}, first_track_row,
-                   {{}, nullptr, first, ids, histories.first.back(),
+                   {{},
+                    nullptr,
+                    first,
+                    ids,
+                    histories.first.back(),
                     static_cast<std::uint32_t>(histories.ids.size())});
 }
 
@@ -55,7 +59,11 @@ DeviceEventsView DeviceEvents::gather(Lane& lane, const EventsView& device_rows,
   const auto [ids, first_track_row, first] =
       parcel_.send(lane, histories.ids, histories.first_track_row, histories.first);
   return copy_rows(lane, device_rows, first_track_row,
-                   {{}, nullptr, first, ids, histories.first.back(),
+                   {{},
+                    nullptr,
+                    first,
+                    ids,
+                    histories.first.back(),
                     static_cast<std::uint32_t>(histories.ids.size())});
 }
 

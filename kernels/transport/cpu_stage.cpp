@@ -10,7 +10,8 @@ namespace {
 SPUR_CPU_DISPATCH void measure_segments(const TablesView& tables, const Source& source,
                                         std::uint64_t seed, const std::vector<Primary>& primaries,
                                         TrackRecord* tracks) {
-  for (const Primary& primary : primaries) *tracks++ = measure_segment(tables, source, seed, primary);
+  for (const Primary& primary : primaries)
+    *tracks++ = measure_segment(tables, source, seed, primary);
 }
 
 SPUR_CPU_DISPATCH void follow_track(const TablesView& tables, const Source& source,

@@ -1,4 +1,5 @@
-// Room for a batch's tracks, from what each can deposit. It is an upper bound, so nothing overflows.
+// Room for a batch's tracks, from what each can deposit. It is an upper bound, so nothing
+// overflows.
 #pragma once
 
 #include <span>

@@ -78,7 +78,8 @@ class PrimaryWalk {
     if (!collision.leaves_molecule()) return;
     const std::uint32_t row = track_.rows++;
     space_->put_molecule(row, collision, position_nm_);
-    if (collision.ionises()) space_->put_ejected(track_.secondaries++, row, collision, draws_, step);
+    if (collision.ionises())
+      space_->put_ejected(track_.secondaries++, row, collision, draws_, step);
     if (collision.channel == k_shell) {
       space_->put_auger(track_.secondaries++, track_.rows++, position_nm_, draws_, step);
     }

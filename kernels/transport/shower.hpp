@@ -68,8 +68,8 @@ class Shower {
     Crew::meet();
     Crew::each_of(takers, [&](std::uint32_t i) {
       const Secondary secondary = space_.queue[taken_ + rank_in(takers, i)];
-      electrons_[i] = Electron{space_.events.view().position_nm(secondary.parent), secondary.energy_eV, GridPoint{0, 0},
-                       secondary.parent};
+      electrons_[i] = Electron{space_.events.view().position_nm(secondary.parent),
+                               secondary.energy_eV, GridPoint{0, 0}, secondary.parent};
       lineage_low_[i] = low_word(secondary.lineage);
       lineage_high_[i] = high_word(secondary.lineage);
       steps_[i] = 0;
@@ -110,9 +110,10 @@ class Shower {
   SPUR_HOST_DEVICE std::uint32_t fly_all() {
     return Crew::vector_mask([&](std::uint32_t i) {
       const Offset direction = directions_.get(i);
-      const Flight flight = fly({mean_free_paths_nm_[i], inelastic_shares_[i], forward_share_ends_[i],
-                                 forward_screenings_[i], backward_screenings_[i]},
-                                direction, draws(i)(Purpose::flight, ++steps_[i]));
+      const Flight flight =
+          fly({mean_free_paths_nm_[i], inelastic_shares_[i], forward_share_ends_[i],
+               forward_screenings_[i], backward_screenings_[i]},
+              direction, draws(i)(Purpose::flight, ++steps_[i]));
       moves_nm_.set(i, moves_nm_.get(i) + flight.length_nm * direction);
       directions_.set(i, {flight.ends_inelastic ? direction.x : flight.next_direction.x,
                           flight.ends_inelastic ? direction.y : flight.next_direction.y,

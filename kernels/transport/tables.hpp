@@ -46,7 +46,8 @@ struct GridPoint {
   /// Requires an energy within the projectile's range.
   SPUR_HOST_DEVICE static GridPoint of(Projectile projectile, float energy_eV) {
     const bool is_electron = projectile == Projectile::electron;
-    const auto per_eV = static_cast<float>(is_electron ? 1 / lowest_electron_eV : 1 / lowest_proton_eV);
+    const auto per_eV =
+        static_cast<float>(is_electron ? 1 / lowest_electron_eV : 1 / lowest_proton_eV);
     constexpr auto nodes_per_e_fold = static_cast<float>(nodes_per_decade / std::numbers::ln10);
     const float place = std::max(0.F, nodes_per_e_fold * portable::log(energy_eV * per_eV));
     const auto node = static_cast<int>(place);

@@ -33,7 +33,8 @@ constexpr float auger_energy_eV = 500;
 /// A shell's binding energy, or a level's excitation energy.
 SPUR_HOST_DEVICE constexpr double threshold_eV(int channel) {
   // A chain of choices, since an indexed array would take a GPU thread's local memory.
-  const std::array thresholds_eV{10.79, 13.39, 16.05, 32.30, 539.0, 8.10, 10.10, 12.00, 13.51, 14.41};
+  const std::array thresholds_eV{10.79, 13.39, 16.05, 32.30, 539.0,
+                                 8.10,  10.10, 12.00, 13.51, 14.41};
   double chosen_eV = 0;
   SPUR_UNROLL
   for (int i = 0; i < shell_count + level_count; ++i) {

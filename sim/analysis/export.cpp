@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sim/formats/track_columns.hpp"
 #include "sim/formats/gmicromc_events.hpp"
+#include "sim/formats/track_columns.hpp"
 
 namespace spur {
 namespace {
@@ -18,7 +18,8 @@ std::string number_cell(double value) { return std::isnan(value) ? "" : fmt::for
 class TrackLines {
  public:
   /// `empty_cells` follow the track's number in such a line.
-  TrackLines(std::ostream& out, std::string_view empty_cells) : out_(out), empty_cells_(empty_cells) {}
+  TrackLines(std::ostream& out, std::string_view empty_cells)
+      : out_(out), empty_cells_(empty_cells) {}
 
   /// `ending` is the cells that all of the track's lines end with.
   void begin(std::int64_t label, std::string ending) {
@@ -56,7 +57,8 @@ void write_species_array(const ResultReader& result, std::size_t point, std::ost
                          Convert value_of) {
   result.for_each_block(point, "species", [&](const Rows& rows) {
     std::vector<Value> values(rows.species.track.size());
-    for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<Value>(value_of(rows.species, i));
+    for (std::size_t i = 0; i < values.size(); ++i)
+      values[i] = static_cast<Value>(value_of(rows.species, i));
     out.write(reinterpret_cast<const char*>(values.data()),
               static_cast<std::streamsize>(values.size() * sizeof(Value)));
     return true;
@@ -68,7 +70,8 @@ void write_species_array(const ResultReader& result, std::size_t point, std::ost
 std::string csv_cell(std::string_view text) {
   std::string cell = printable(text);
   const std::size_t first = cell.find_first_not_of(' ');
-  if (first != std::string::npos && std::string_view("=+-@").find(cell[first]) != std::string::npos) {
+  if (first != std::string::npos &&
+      std::string_view("=+-@").find(cell[first]) != std::string::npos) {
     cell.insert(0, "'");
   }
   if (cell.find_first_of(",;\"") == std::string::npos) return cell;
@@ -133,8 +136,10 @@ void export_species(const ResultReader& result, std::size_t point, std::ostream&
   std::uint64_t repeats_begun = summary.repeat;
   const auto begin_repeats = [&](std::uint64_t count) {
     for (; repeats_begun < count; ++repeats_begun) {
-      const std::string origin = has_repeats ? fmt::format(",{},{}", source_label, repeats_begun) : "";
-      lines.begin(has_repeats ? next_label++ : source_label, fmt::format(",{}{}\n", deposit_eV, origin));
+      const std::string origin =
+          has_repeats ? fmt::format(",{},{}", source_label, repeats_begun) : "";
+      lines.begin(has_repeats ? next_label++ : source_label,
+                  fmt::format(",{}{}\n", deposit_eV, origin));
     }
   };
   result.for_each_track(
@@ -163,8 +168,9 @@ void export_gmicromc_species(const ResultReader& result, std::size_t point, std:
     const std::string& name = summary.yields.species[kind];
     const auto* found = std::ranges::find(gmicromc_species, name);
     if (found == gmicromc_species.end() && summary.yields.g[kind] > 0) {
-      throw InputError({result.name()}, "it holds " + quote(name) + ", for which gMicroMC has no code",
-                       "Run with a model that makes none, such as prechemistry.model = \"gmicromc\".");
+      throw InputError(
+          {result.name()}, "it holds " + quote(name) + ", for which gMicroMC has no code",
+          "Run with a model that makes none, such as prechemistry.model = \"gmicromc\".");
     }
     codes.push_back(static_cast<std::int32_t>(found - gmicromc_species.begin()));
   }
@@ -178,15 +184,17 @@ void export_gmicromc_species(const ResultReader& result, std::size_t point, std:
     });
   }
   write_species_array<float>(result, point, out, [](const Species&, std::size_t) { return 1e-12; });
-  write_species_array<std::int32_t>(result, point, out,
-                                    [](const Species& rows, std::size_t i) { return rows.track[i]; });
   write_species_array<std::int32_t>(
-      result, point, out, [&](const Species& rows, std::size_t i) { return codes[rows.species[i]]; });
+      result, point, out, [](const Species& rows, std::size_t i) { return rows.track[i]; });
+  write_species_array<std::int32_t>(result, point, out, [&](const Species& rows, std::size_t i) {
+    return codes[rows.species[i]];
+  });
 
   if (summary.tracks > 1) {
-    notes(fmt::format("gMicroMC will let all {} tracks of this file react with each other; for "
-                      "independent tracks, export runs of one",
-                      summary.tracks));
+    notes(
+        fmt::format("gMicroMC will let all {} tracks of this file react with each other; for "
+                    "independent tracks, export runs of one",
+                    summary.tracks));
   }
   if (farthest_nm > 1e6) {
     notes("this format has floats, which resolve only 0.1 nm or worse past 1 mm from the origin");

@@ -32,14 +32,16 @@ TrackAxis fit_axis(std::span<const Position> positions_nm) {
                            [](Position a, Position b) { return dot(a, a) < dot(b, b); });
   for (int step = 0; step < 100 && dot(next, next) > 0; ++step) {
     axis.direction = (1 / std::sqrt(dot(next, next))) * next;
-    next = {dot(spread.x, axis.direction), dot(spread.y, axis.direction), dot(spread.z, axis.direction)};
+    next = {dot(spread.x, axis.direction), dot(spread.y, axis.direction),
+            dot(spread.z, axis.direction)};
   }
   return axis;
 }
 
 void RadialDistribution::add(std::size_t kind, double distance_nm) {
   if (!std::isfinite(distance_nm)) return;
-  ++counts_.at(kind)[static_cast<int>(std::floor(bins_per_decade * std::log10(std::max(distance_nm, 0.01))))];
+  ++counts_.at(kind)[static_cast<int>(
+      std::floor(bins_per_decade * std::log10(std::max(distance_nm, 0.01))))];
 }
 
 std::vector<RadialDistribution::Bin> RadialDistribution::bins(std::size_t kind) const {

@@ -49,7 +49,8 @@ void add_differences(const Summary& a, const Summary& b, std::size_t point,
 }
 
 std::uint64_t sample_count(const Summary& point) {
-  return point.yields.error_basis == ErrorBasis::tracks ? point.tracks / point.repeat : point.tracks;
+  return point.yields.error_basis == ErrorBasis::tracks ? point.tracks / point.repeat
+                                                        : point.tracks;
 }
 
 }  // namespace
@@ -72,13 +73,14 @@ YieldComparison compare_yields(const Summary& a, const Summary& b) {
 
   // Student's t with the smaller sample's degrees of freedom, and Bonferroni's correction.
   comparison.compared = differences.size();
-  comparison.limit_standard_errors = quantile(
-      complement(boost::math::students_t(static_cast<double>(samples - 1)),
-                 false_alarm_rate / 2 / static_cast<double>(differences.size())));
+  comparison.limit_standard_errors =
+      quantile(complement(boost::math::students_t(static_cast<double>(samples - 1)),
+                          false_alarm_rate / 2 / static_cast<double>(differences.size())));
   for (const auto& difference : differences) {
     if (difference.standard_errors > comparison.limit_standard_errors) ++comparison.differing;
   }
-  comparison.largest = std::ranges::max(differences, {}, &YieldComparison::Difference::standard_errors);
+  comparison.largest =
+      std::ranges::max(differences, {}, &YieldComparison::Difference::standard_errors);
   comparison.agree = comparison.differing == 0;
   return comparison;
 }
@@ -104,8 +106,12 @@ nlohmann::json to_json(const YieldComparison& comparison) {
   if (!comparison.agree) return json;
   const YieldComparison::Difference& largest = comparison.largest;
   json["limit_standard_errors"] = comparison.limit_standard_errors;
-  json["largest"] = {{"species", largest.species}, {"time_ps", largest.time_ps}, {"point", largest.point},
-                     {"a", largest.a}, {"b", largest.b}, {"standard_errors", largest.standard_errors}};
+  json["largest"] = {{"species", largest.species},
+                     {"time_ps", largest.time_ps},
+                     {"point", largest.point},
+                     {"a", largest.a},
+                     {"b", largest.b},
+                     {"standard_errors", largest.standard_errors}};
   return json;
 }
 

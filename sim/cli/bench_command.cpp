@@ -4,9 +4,9 @@
 #include "diagnostics/timing/trace.hpp"
 #include "sim/cli/interrupt_guard.hpp"
 #include "sim/cli/job_options.hpp"
-#include "sim/runs/profiling.hpp"
 #include "sim/results/pending_file.hpp"
 #include "sim/results/profile_file.hpp"
+#include "sim/runs/profiling.hpp"
 
 namespace spur::cli {
 namespace {

@@ -5,8 +5,8 @@ namespace {
 
 ExitStatus check_deck(const Arguments& arguments, const Console& console) {
   std::string notes;  // held back, so that an error stands alone
-  const Study study =
-      load_study(deck_from(arguments), {}, [&](std::string_view note) { notes += note_line(note); });
+  const Study study = load_study(deck_from(arguments), {},
+                                 [&](std::string_view note) { notes += note_line(note); });
   console.err << notes << describe(study) << '\n';
   console.out << study.description.deck;
   return ExitStatus::done;

@@ -14,8 +14,9 @@ namespace {
 namespace po = boost::program_options;
 
 std::vector<Command> all_commands() {
-  return {run_command(),   check_command(), summary_command(), export_command(), report_command(), merge_command(), convert_command(), doctor_command(),
-          bench_command(), probe_command(), compare_command()};
+  return {run_command(),    check_command(), summary_command(), export_command(),
+          report_command(), merge_command(), convert_command(), doctor_command(),
+          bench_command(),  probe_command(), compare_command()};
 }
 
 std::string overview() {

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
 #include "diagnostics/compare/comparison.hpp"
-#include "sim/cli/command.hpp"
-#include "sim/results/profile_file.hpp"
 #include "diagnostics/report/json.hpp"
 #include "sim/analysis/yield_comparison.hpp"
+#include "sim/cli/command.hpp"
+#include "sim/results/profile_file.hpp"
 #include "sim/results/result_reader.hpp"
 
 namespace spur::cli {
@@ -46,8 +46,8 @@ ExitStatus compare_files(const Arguments& arguments, const Console& console) {
   profiles.reserve(arguments.operands.size());
   std::vector<Summary> results;
   for (const std::string& path : arguments.operands) {
-    if (const auto result = open_if_result(path)) results.push_back(result->summary());
     profiles.push_back(read_profile(path));
+    if (const auto result = open_if_result(path)) results.push_back(result->summary());
   }
   std::optional<YieldComparison> yields;
   if (results.size() == 2 && results[0].digest != results[1].digest) {

@@ -32,7 +32,8 @@ ExitStatus convert_config(const Arguments& arguments, const Console& console) {
   const GmicromcConfig config = read_gmicromc_config(arguments.operands.front(), notes);
   const fs::path branches = table_path(arguments, "branches", config.branches);
   const fs::path thermalisation = table_path(arguments, "thermalisation", config.thermalisation);
-  const std::string model = model_from_gmicromc_tables(branches, thermalisation, config.cut_off_eV, notes);
+  const std::string model =
+      model_from_gmicromc_tables(branches, thermalisation, config.cut_off_eV, notes);
   if (!is_file(config.events)) {
     notes("the deck's events, " + quote(config.events.string()) + ", are not there yet");
   }
@@ -51,9 +52,11 @@ ExitStatus convert_config(const Arguments& arguments, const Console& console) {
   deck_file.publish();
 
   console.err << remarks
-              << printable(fmt::format("wrote {} and {}", deck_path.string(), model_path.string())) << '\n';
+              << printable(fmt::format("wrote {} and {}", deck_path.string(), model_path.string()))
+              << '\n';
   if (config.left_keys.empty()) return ExitStatus::done;
-  console.out << "Not carried over, as Spur has no such stage or setting, or takes it as an option:\n";
+  console.out
+      << "Not carried over, as Spur has no such stage or setting, or takes it as an option:\n";
   for (const std::string& key : config.left_keys) console.out << "  " << printable(key) << '\n';
   return ExitStatus::done;
 }

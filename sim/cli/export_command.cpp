@@ -16,15 +16,17 @@ void add_export_options(OptionList& list) {
 
 ExitStatus export_table(const Arguments& arguments, const Console& console) {
   const std::vector<std::string_view> tables{"yields", "events", "species"};
-  const std::string_view table = tables[text_setting("spur export", arguments.operands[1]).choice(tables)];
-  const bool is_csv =
-      text_setting("--format", arguments.text("format").value_or("csv")).choice({"csv", "gmicromc"}) == 0;
+  const std::string_view table =
+      tables[text_setting("spur export", arguments.operands[1]).choice(tables)];
+  const bool is_csv = text_setting("--format", arguments.text("format").value_or("csv"))
+                          .choice({"csv", "gmicromc"}) == 0;
   if (!is_csv && table != "species") {
     throw InputError({"--format gmicromc"}, "it is for species only", "Export the species.");
   }
   const ResultReader result(arguments.operands[0]);
   const std::size_t points = result.summary().points().size();
-  std::optional<std::size_t> point = arguments.integer("point", 0, static_cast<std::int64_t>(points) - 1);
+  std::optional<std::size_t> point =
+      arguments.integer("point", 0, static_cast<std::int64_t>(points) - 1);
   if (table != "yields") {
     result.require_stored(table);
     if (!point && points > 1) {

@@ -3,11 +3,11 @@
 
 #include <csignal>
 #include <filesystem>
-#include <thread>
-#include <vector>
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <thread>
+#include <vector>
 
 namespace spur::cli {
 

@@ -8,11 +8,14 @@
 namespace spur::cli {
 namespace {
 
-void add_merge_options(OptionList& list) { add_output_options(list, "RESULT.h5", "the whole result"); }
+void add_merge_options(OptionList& list) {
+  add_output_options(list, "RESULT.h5", "the whole result");
+}
 
 ExitStatus merge_results(const Arguments& arguments, const Console& console) {
   OutputFile merged(arguments, arguments.operands);
-  console.out << to_text(merge_shards({arguments.operands.begin(), arguments.operands.end()}, merged.pending()));
+  console.out << to_text(
+      merge_shards({arguments.operands.begin(), arguments.operands.end()}, merged.pending()));
   console.err << fmt::format("\nwrote {}\n", merged.shown_name());
   return ExitStatus::done;
 }

@@ -32,9 +32,9 @@ void ProgressMeter::update(std::uint64_t done, std::uint64_t total, double time_
   const double elapsed_s = time_s - *start_s_;
   const double per_s = static_cast<double>(done - done_at_start_) / elapsed_s;
   const double share = static_cast<double>(done) / static_cast<double>(total);
-  const std::string state =
-      fmt::format("{:3.0f}%  {} of {} tracks, {:.{}f}/s, {} left", std::floor(100 * share), done, total,
-                  per_s, per_s < 10 ? 2 : 0, clock_time(static_cast<double>(total - done) / per_s));
+  const std::string state = fmt::format(
+      "{:3.0f}%  {} of {} tracks, {:.{}f}/s, {} left", std::floor(100 * share), done, total, per_s,
+      per_s < 10 ? 2 : 0, clock_time(static_cast<double>(total - done) / per_s));
   if (!console_.err_is_terminal) {
     console_.err << "progress: " << state << '\n';
     next_show_s_ = time_s + std::clamp(elapsed_s / 4, 5.0, 600.0);

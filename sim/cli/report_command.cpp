@@ -9,7 +9,8 @@ void add_report_options(OptionList& list) { add_output_options(list, "PAGE.html"
 
 ExitStatus write_report(const Arguments& arguments, const Console& console) {
   OutputFile page(arguments, arguments.operands);
-  const std::string html = report::make_report({arguments.operands.begin(), arguments.operands.end()});
+  const std::string html =
+      report::make_report({arguments.operands.begin(), arguments.operands.end()});
   write_stream(page.pending(), [&](std::ostream& out) { out << html; });
   page.pending().publish();
   console.err << "wrote " << page.shown_name() << '\n';

@@ -2,11 +2,11 @@
 
 #include "sim/cli/interrupt_guard.hpp"
 #include "sim/cli/job_options.hpp"
-#include "sim/runs/run.hpp"
-#include "sim/results/pending_file.hpp"
 #include "sim/cli/progress_meter.hpp"
+#include "sim/results/pending_file.hpp"
 #include "sim/results/summary_output.hpp"
 #include "sim/runs/ranks.hpp"
+#include "sim/runs/run.hpp"
 
 namespace spur::cli {
 namespace {
@@ -36,10 +36,12 @@ Readiness set_up_rank(const Arguments& arguments, const Console& console, const 
   execution.local_ranks = cluster.local_size();
   const Shard shard = shard_from(arguments);
   const Deck deck = deck_from(arguments);
-  const std::string suffix = shard.count > 1 ? fmt::format(".{}of{}.h5", shard.index, shard.count) : ".h5";
+  const std::string suffix =
+      shard.count > 1 ? fmt::format(".{}of{}.h5", shard.index, shard.count) : ".h5";
   setup.target = arguments.text("output").value_or(deck.file.stem().string() + suffix);
   if (cluster.rank() == 0) {
-    setup.output.emplace(OutputOptions{setup.target, arguments.has("force"), arguments.has("resume")});
+    setup.output.emplace(
+        OutputOptions{setup.target, arguments.has("force"), arguments.has("resume")});
     setup.saving = guard.on_interrupt([&] {
       if (!setup.output->save_for_resuming()) return;
       console.err << "\nstopped. The progress is saved: add --resume to go on from it.\n";
@@ -61,9 +63,11 @@ ExitStatus run_deck(const Arguments& arguments, const Console& console) {
   InterruptGuard guard;
   Cluster cluster(launched_ranks());
   RankSetup setup;
-  const std::size_t all_lanes = agree_to_run(cluster, set_up_rank(arguments, console, cluster, guard, setup));
+  const std::size_t all_lanes =
+      agree_to_run(cluster, set_up_rank(arguments, console, cluster, guard, setup));
   if (cluster.rank() > 0) {
-    if (all_lanes > 0) assist_study(setup.prepared->study, {setup.prepared->backend, cluster, all_lanes});
+    if (all_lanes > 0)
+      assist_study(setup.prepared->study, {setup.prepared->backend, cluster, all_lanes});
     return ExitStatus::done;
   }
 
@@ -74,12 +78,14 @@ ExitStatus run_deck(const Arguments& arguments, const Console& console) {
     return ExitStatus::done;
   }
   if (cluster.size() > 1) {
-    console.err << fmt::format("that is rank 0 of {}, with {} lanes in all\n", cluster.size(), all_lanes);
+    console.err << fmt::format("that is rank 0 of {}, with {} lanes in all\n", cluster.size(),
+                               all_lanes);
   }
   std::optional<ProgressMeter> meter(std::in_place, console);
   const Summary summary = run_study(
-      prepared.study, {prepared.backend, cluster, all_lanes}, setup.output.value(), prepared.profile,
-      started_s, [&](std::uint64_t done, std::uint64_t total) { meter->update(done, total, now_s()); });
+      prepared.study, {prepared.backend, cluster, all_lanes}, setup.output.value(),
+      prepared.profile, started_s,
+      [&](std::uint64_t done, std::uint64_t total) { meter->update(done, total, now_s()); });
   meter.reset();
   console.out << to_text(summary);
   console.err << fmt::format("\nwrote {} in {:.2f} s\n", printable(setup.target.string()),

@@ -39,9 +39,11 @@ class JsonConfig {
     try {
       json_ = nlohmann::json::parse(text, limit_depth, true, true);
     } catch (const nlohmann::json::exception& error) {
-      throw InputError({path.string()}, "this is not valid JSON: " + quote(error.what()), config_remedy);
+      throw InputError({path.string()}, "this is not valid JSON: " + quote(error.what()),
+                       config_remedy);
     }
-    if (!json_.is_object()) throw InputError({path.string()}, "this JSON has no keys", config_remedy);
+    if (!json_.is_object())
+      throw InputError({path.string()}, "this JSON has no keys", config_remedy);
   }
 
   bool has(const std::string& key) const { return json_.contains(key); }
@@ -51,8 +53,10 @@ class JsonConfig {
   }
 
   double take_number(const std::string& key, double lowest, double highest) {
-    const bool fits = has(key) && json_[key].is_number() && json_[key] >= lowest && json_[key] <= highest;
-    return take(key, fits, fmt::format("a number from {:g} to {:g}", lowest, highest)).get<double>();
+    const bool fits =
+        has(key) && json_[key].is_number() && json_[key] >= lowest && json_[key] <= highest;
+    return take(key, fits, fmt::format("a number from {:g} to {:g}", lowest, highest))
+        .get<double>();
   }
 
   std::vector<std::string> left_keys() const {
@@ -64,9 +68,10 @@ class JsonConfig {
  private:
   nlohmann::json take(const std::string& key, bool fits, const std::string& wanted) {
     if (!fits) {
-      throw InputError({path_.string()},
-                       has(key) ? fmt::format("{} is not {}", key, wanted) : "the key " + key + " is missing",
-                       fmt::format("Give it {}.", wanted));
+      throw InputError(
+          {path_.string()},
+          has(key) ? fmt::format("{} is not {}", key, wanted) : "the key " + key + " is missing",
+          fmt::format("Give it {}.", wanted));
     }
     nlohmann::json value = json_[key];
     json_.erase(key);
@@ -83,7 +88,8 @@ GmicromcConfig read_v2_config(const fs::path& path, const std::string& text, con
     const fs::path named = json.take_path(key);
     const fs::path found = locate(path, named);
     if (is_file(found) && !is_file(path.parent_path() / named)) {
-      notes(fmt::format("{}: there is no {}, so {} is taken", key, quote(named.string()), quote(found.string())));
+      notes(fmt::format("{}: there is no {}, so {} is taken", key, quote(named.string()),
+                        quote(found.string())));
     }
     return found;
   };
@@ -99,7 +105,8 @@ GmicromcConfig read_v2_config(const fs::path& path, const std::string& text, con
     notes(fmt::format("warning: Spur reads the floats from {}, beside the integers. Put {} there",
                       quote(expected), quote(floats.string())));
   }
-  if (json.has("eECutoff")) config.cut_off_eV = json.take_number("eECutoff", 0, max_electron_energy_eV);
+  if (json.has("eECutoff"))
+    config.cut_off_eV = json.take_number("eECutoff", 0, max_electron_energy_eV);
   if (json.has("chemicalTime")) config.chemical_time_ps = json.take_number("chemicalTime", 0, 1e15);
   config.left_keys = json.left_keys();
   return config;
@@ -109,13 +116,16 @@ GmicromcConfig read_2020_config(const fs::path& path) {
   LineReader lines(path);
   std::vector<std::string> values;
   while (const auto line = lines.next()) {
-    if (!trimmed(*line).empty() && !trimmed(*line).starts_with('#')) values.emplace_back(trimmed(*line));
+    if (!trimmed(*line).empty() && !trimmed(*line).starts_with('#'))
+      values.emplace_back(trimmed(*line));
   }
   const double cut_off_eV = values.size() >= 3 ? parse_number(values[1]).value_or(-1) : -1;
-  if (cut_off_eV < 0 || cut_off_eV > max_electron_energy_eV || values.size() > 4 || !parse_digits(values[0])) {
-    throw InputError({path.string()},
-                     "this is neither JSON nor a device, a cut-off of up to 20 eV and a source file",
-                     config_remedy);
+  if (cut_off_eV < 0 || cut_off_eV > max_electron_energy_eV || values.size() > 4 ||
+      !parse_digits(values[0])) {
+    throw InputError(
+        {path.string()},
+        "this is neither JSON nor a device, a cut-off of up to 20 eV and a source file",
+        config_remedy);
   }
   return {locate(path, "output/phyint.dat"),
           locate(path, "../prechem_stage/Input/branchInfo_prechem_org.txt"),
@@ -130,18 +140,22 @@ GmicromcConfig read_2020_config(const fs::path& path) {
 GmicromcConfig read_gmicromc_config(const fs::path& path, const Notes& notes) {
   const std::string text = read_text_file(path);
   const std::size_t first = text.find_first_not_of(" \t\n");
-  const bool is_json = first != std::string::npos && std::string_view("{[/").find(text[first]) != std::string::npos;
+  const bool is_json =
+      first != std::string::npos && std::string_view("{[/").find(text[first]) != std::string::npos;
   return is_json ? read_v2_config(path, text, notes) : read_2020_config(path);
 }
 
 std::string deck_from_gmicromc(const GmicromcConfig& config, const std::string& events,
                                const std::string& model) {
   std::string deck = fmt::format(
-      "title = \"Converted from gMicroMC\"\n\n[source]\nevents = {}\nrepeat = 1\n\n[prechemistry]\nmodel = {}\n",
+      "title = \"Converted from gMicroMC\"\n\n[source]\nevents = {}\nrepeat = "
+      "1\n\n[prechemistry]\nmodel = {}\n",
       toml_string(events), toml_string(model));
   if (config.chemical_time_ps.value_or(0) <= 1) return deck;
-  return deck + fmt::format("\n# With Spur's own reactions, and not gMicroMC's.\n[chemistry]\nend_time = \"{}\"\n",
-                            format_quantity(*config.chemical_time_ps, Dimension::time));
+  return deck +
+         fmt::format(
+             "\n# With Spur's own reactions, and not gMicroMC's.\n[chemistry]\nend_time = \"{}\"\n",
+             format_quantity(*config.chemical_time_ps, Dimension::time));
 }
 
 }  // namespace spur

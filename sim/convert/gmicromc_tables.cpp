@@ -44,7 +44,8 @@ class NumberStream {
 
   std::size_t count(std::string_view what, double lowest, double highest) {
     const double value = number(what, lowest, highest);
-    if (std::trunc(value) != value) reject(fmt::format("{} should be {}, a whole number", value, what));
+    if (std::trunc(value) != value)
+      reject(fmt::format("{} should be {}, a whole number", value, what));
     return static_cast<std::size_t>(value);
   }
 
@@ -83,13 +84,15 @@ BranchTable read_branch_table(const std::filesystem::path& path) {
   for (Branch& branch : table.branches) {
     take_own_number(branch);
     for (std::size_t left = numbers.count("a number of products", 0, 3); left > 0; --left) {
-      branch.products.push_back(gmicromc_species.at(numbers.count("a species code", 0, gmicromc_species.size() - 1)));
+      branch.products.push_back(
+          gmicromc_species.at(numbers.count("a species code", 0, gmicromc_species.size() - 1)));
     }
   }
   for (Branch& branch : table.branches) {
     take_own_number(branch);
     branch.hop_nm = numbers.number("a length in nm", 0, 1000);
-    for (double& length_nm : branch.lengths_nm) length_nm = numbers.number("a length in nm", 0, 1000);
+    for (double& length_nm : branch.lengths_nm)
+      length_nm = numbers.number("a length in nm", 0, 1000);
     for (auto& product : branch.weights) {
       for (double& weight : product) weight = numbers.number("a weight", -100, 100);
     }
@@ -118,7 +121,8 @@ std::string channel_toml(std::size_t number, Branch branch, const Notes& notes) 
     branch.hop_nm = 0;
   }
   if (branch.weights != written.weights || branch.hop_nm != written.hop_nm) {
-    notes(fmt::format("branch {} has displacements that gMicroMC ignores; so does the model", number));
+    notes(fmt::format("branch {} has displacements that gMicroMC ignores; so does the model",
+                      number));
   }
 
   const std::array names{"hole", "first", "second"};
@@ -135,11 +139,13 @@ std::string channel_toml(std::size_t number, Branch branch, const Notes& notes) 
     if (is_used) vectors.push_back(fmt::format("{} = \"{} nm\"", names.at(v), lengths_nm.at(v)));
   }
 
-  std::string toml = fmt::format("\n[channel.branch_{}]\nvectors = {{ {} }}\nproducts = [\n", number, fmt::join(vectors, ", "));
+  std::string toml = fmt::format("\n[channel.branch_{}]\nvectors = {{ {} }}\nproducts = [\n",
+                                 number, fmt::join(vectors, ", "));
   for (std::size_t k = 0; k < places.size(); ++k) {
     const bool thermalises = transfers_proton && branch.products[k] == "e_aq";
     toml += fmt::format("  {{ species = \"{}\", at = {{ {} }}{} }},\n", branch.products[k],
-                        fmt::join(places[k], ", "), thermalises ? ", thermalise_from = \"0.025 eV\"" : "");
+                        fmt::join(places[k], ", "),
+                        thermalises ? ", thermalise_from = \"0.025 eV\"" : "");
   }
   return toml + (transfers_proton && places.size() > 1 ? "]\nswap_first_two = true\n" : "]\n");
 }
@@ -149,8 +155,9 @@ std::string branches_toml(BranchTable table, const Notes& notes) {
   const Probabilities recombined{{1, 0.55}, {2, 0.3}, {4, 0.15}};
   if (table.classes.size() == 5) table.classes.insert(table.classes.begin(), recombined);
   if (std::exchange(table.classes.front(), recombined) != recombined) {
-    notes("gMicroMC ignores the table's branches for recombined electrons, and uses 0.55 of branch "
-          "1 and 0.15 of branch 4. So does the model: edit its decay.recombined to change that");
+    notes(
+        "gMicroMC ignores the table's branches for recombined electrons, and uses 0.55 of branch "
+        "1 and 0.15 of branch 4. So does the model: edit its decay.recombined to change that");
   }
 
   std::string decay = "\n[decay]\n";
@@ -163,11 +170,14 @@ std::string branches_toml(BranchTable table, const Notes& notes) {
       total += probability;
       if (table.branches[number].products.empty() || probability == 0) continue;
       entries.push_back(fmt::format("branch_{} = {}", number, probability));
-      if (!channels.contains(number)) channels[number] = channel_toml(number, table.branches[number], notes);
+      if (!channels.contains(number))
+        channels[number] = channel_toml(number, table.branches[number], notes);
     }
     if (std::abs(total - 1) > 1e-4) {
-      notes(fmt::format("warning: the branches of the class {} add up to {:g}, and not to 1. In the "
-                        "model, what those with products leave is relaxation", names.at(i), total));
+      notes(
+          fmt::format("warning: the branches of the class {} add up to {:g}, and not to 1. In the "
+                      "model, what those with products leave is relaxation",
+                      names.at(i), total));
     }
     decay += fmt::format("{} = {{ {} }}\n", names.at(i), fmt::join(entries, ", "));
   }
@@ -185,14 +195,15 @@ std::string knots_toml(const Curve& curve, std::string_view key) {
   for (std::size_t i = 0; i < curve.size(); ++i) {
     const auto [energy_eV, value] = curve[i];
     if (i > 0 && i + 1 < curve.size()) {
-      const double share = (energy_eV - energies_eV.back()) / (curve[i + 1].first - energies_eV.back());
+      const double share =
+          (energy_eV - energies_eV.back()) / (curve[i + 1].first - energies_eV.back());
       if (std::abs(std::lerp(values.back(), curve[i + 1].second, share) - value) <= 1e-11) continue;
     }
     energies_eV.push_back(energy_eV);
     values.push_back(value);
   }
-  return fmt::format("energy_eV = [\n  {},\n]\n{} = [\n  {},\n]\n", fmt::join(energies_eV, ",\n  "), key,
-                     fmt::join(values, ",\n  "));
+  return fmt::format("energy_eV = [\n  {},\n]\n{} = [\n  {},\n]\n", fmt::join(energies_eV, ",\n  "),
+                     key, fmt::join(values, ",\n  "));
 }
 
 std::string curves_toml(const std::filesystem::path& path, double cut_off_eV, const Notes& notes) {
@@ -202,18 +213,21 @@ std::string curves_toml(const std::filesystem::path& path, double cut_off_eV, co
   bool is_uniform = true;
   for (std::size_t left = numbers.count("the number of rows", 2, 100'000); left > 0; --left) {
     const double above_eV = lengths_nm.empty() ? 0 : std::nextafter(lengths_nm.back().first, 1e9);
-    const double energy_eV = numbers.number("a rising energy in eV", above_eV, max_electron_energy_eV);
+    const double energy_eV =
+        numbers.number("a rising energy in eV", above_eV, max_electron_energy_eV);
     if (lengths_nm.size() >= 2) {
       const double step_eV = lengths_nm[1].first - lengths_nm[0].first;
-      is_uniform = is_uniform && std::abs(energy_eV - lengths_nm.back().first - step_eV) < 1e-3 * step_eV;
+      is_uniform =
+          is_uniform && std::abs(energy_eV - lengths_nm.back().first - step_eV) < 1e-3 * step_eV;
     }
     probabilities.emplace_back(energy_eV, numbers.number("a probability", 0, 1));
     lengths_nm.emplace_back(energy_eV, numbers.number("a length in nm", 0, 1e4));
   }
   if (!numbers.at_end()) numbers.reject("the table has more rows than its count says");
   if (!is_uniform) {
-    notes("warning: the thermalisation table's energies are not evenly spaced. gMicroMC takes them "
-          "to be; the model uses them as written");
+    notes(
+        "warning: the thermalisation table's energies are not evenly spaced. gMicroMC takes them "
+        "to be; the model uses them as written");
   }
   for (Curve* curve : {&probabilities, &lengths_nm}) {
     if (cut_off_eV > curve->back().first) curve->emplace_back(cut_off_eV, curve->back().second);

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <limits>
 
+#include "sim/deck/paths.hpp"
 #include "sim/models/built_in.hpp"
 #include "sim/text/line_reader.hpp"
 #include "sim/text/words.hpp"
-#include "sim/deck/paths.hpp"
 
 namespace spur {
 namespace {
@@ -91,13 +91,16 @@ void read_output(const Setting& table, Deck& deck) {
 
 }  // namespace
 
-Deck read_deck(const fs::path& file, const std::vector<std::string>& overrides) {
-  Setting root = parse_toml(read_text_file(file), file.string());
+Deck read_deck(const fs::path& file, const std::vector<std::string>& overrides,
+               bool tracks_are_in_memory) {
+  const bool has_file = !(tracks_are_in_memory && file.empty());
+  Setting root = parse_toml(has_file ? read_text_file(file) : "", file.string());
+  if (tracks_are_in_memory && root.find("source") == nullptr) override_setting(root, "source={}");
   for (const std::string& assignment : overrides) override_setting(root, assignment);
   root.allow_only({"title", "seed", "source", "prechemistry", "chemistry", "output"});
 
   Deck deck;
-  deck.file = fs::absolute(file);
+  if (has_file) deck.file = fs::absolute(file);
   if (const Setting* title = root.find("title")) deck.title = title->text();
   if (const Setting* seed = root.find("seed")) {
     deck.seed =
@@ -110,7 +113,7 @@ Deck read_deck(const fs::path& file, const std::vector<std::string>& overrides) 
   if (const Setting* table = root.find("prechemistry")) read_prechemistry(*table, deck);
   if (const Setting* table = root.find("output")) read_output(*table, deck);
   if (const Setting* table = root.find("chemistry")) read_chemistry(*table, deck);
-  deck.source = read_source(root.at("source"), deck.file);
+  deck.source = read_source(root.at("source"), deck.file, tracks_are_in_memory);
   if (deck.source.kind == SourceKind::species) refuse_event_settings(root, deck);
   return deck;
 }

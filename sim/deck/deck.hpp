@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "sim/deck/source.hpp"
 #include "sim/models/chemistry_settings.hpp"
 #include "sim/text/setting.hpp"
-#include "sim/deck/source.hpp"
 
 namespace spur {
 
@@ -44,8 +44,10 @@ struct Deck {
   } output;
 };
 
-/// `overrides` are a command line's KEY=VALUE settings.
-Deck read_deck(const std::filesystem::path& file, const std::vector<std::string>& overrides);
+/// `overrides` are a command line's KEY=VALUE settings. If the tracks are in memory, the deck names
+/// none, and `file` may be empty.
+Deck read_deck(const std::filesystem::path& file, const std::vector<std::string>& overrides,
+               bool tracks_are_in_memory = false);
 
 /// The deck itself, or for a series one deck for each energy.
 std::vector<Deck> series_points(const Deck& deck);

@@ -19,9 +19,9 @@ constexpr double lowest_held_electron_eV = 100;
 
 constexpr std::array<std::string_view, 2> spectrum_kind_names{"lines", "density"};
 
-constexpr std::array particle_keys{"energy",          "spectrum",        "spectrum_is",
-                                   "tracks",          "stop_after_loss", "stop_after_path",
-                                   "discard_above_loss", "hold_energy"};
+constexpr std::array particle_keys{
+    "energy",          "spectrum",        "spectrum_is",        "tracks",
+    "stop_after_loss", "stop_after_path", "discard_above_loss", "hold_energy"};
 
 std::string energy_text(double energy_eV) { return format_quantity(energy_eV, Dimension::energy); }
 
@@ -110,18 +110,17 @@ ParticleSource read_beam(const Setting& table, const std::filesystem::path& deck
   return beam;
 }
 
-void read_files(const Setting& table, const Setting& files, const std::filesystem::path& deck_file,
-                SourceSettings& source) {
+void read_track_settings(const Setting& table, const std::filesystem::path& deck_file,
+                         SourceSettings& source) {
   for (const char* key : particle_keys) {
     if (const Setting* unused = table.find(key)) {
       unused->reject("this is for a particle, and the source is a file",
                      "Remove it. All of a file's tracks are run, each 'repeat' times.");
     }
   }
-  source.files = source.kind == SourceKind::events ? existing_files(files, deck_file)
-                                                   : std::vector{existing_file(files, deck_file)};
   if (const Setting* deposited = table.find("deposited")) {
-    const QuantityText parts = deposited->is_text() ? split_quantity(deposited->text()) : QuantityText{};
+    const QuantityText parts =
+        deposited->is_text() ? split_quantity(deposited->text()) : QuantityText{};
     if (!deposited->is_text() || (parse_number(parts.number) && parts.unit.ends_with('V') &&
                                   !is_file(resolve_path(*deposited, deck_file)))) {
       source.deposited_each_eV = deposited->quantity(Dimension::energy, 1e-6, 1e12);
@@ -144,15 +143,17 @@ std::string one_or_list(const Values& values, bool is_list, Show show) {
 std::string beam_to_toml(const ParticleSource& beam) {
   std::string toml = fmt::format("particle = \"{}\"\n", beam.particle.name);
   if (beam.spectrum) {
-    toml += fmt::format("spectrum = {}\nspectrum_is = \"{}\"\n", toml_string(beam.spectrum->string()),
-                        spectrum_kind_names.at(static_cast<std::size_t>(beam.spectrum_kind)));
+    toml +=
+        fmt::format("spectrum = {}\nspectrum_is = \"{}\"\n", toml_string(beam.spectrum->string()),
+                    spectrum_kind_names.at(static_cast<std::size_t>(beam.spectrum_kind)));
   } else {
     const auto show = [](double energy_eV) { return toml_string(energy_text(energy_eV)); };
     toml += fmt::format("energy = {}\n", one_or_list(beam.energies_eV, beam.is_series, show));
   }
   toml += fmt::format("tracks = {}\n", beam.tracks);
   const auto add_limit = [&](std::string_view key, double limit, Dimension dimension) {
-    if (limit != no_limit) toml += fmt::format("{} = \"{}\"\n", key, format_quantity(limit, dimension));
+    if (limit != no_limit)
+      toml += fmt::format("{} = \"{}\"\n", key, format_quantity(limit, dimension));
   };
   add_limit("stop_after_loss", beam.physics.stop_after_loss_eV, Dimension::energy);
   add_limit("stop_after_path", beam.physics.stop_after_path_nm, Dimension::length);
@@ -189,7 +190,8 @@ std::string ParticleSource::range_remedy() const {
                          : "");
 }
 
-SourceSettings read_source(const Setting& table, const std::filesystem::path& deck_file) {
+SourceSettings read_source(const Setting& table, const std::filesystem::path& deck_file,
+                           bool is_in_memory) {
   std::vector<std::string_view> keys{"particle", "events", "species", "deposited", "repeat"};
   keys.insert(keys.end(), particle_keys.begin(), particle_keys.end());
   table.allow_only(keys);
@@ -202,35 +204,39 @@ SourceSettings read_source(const Setting& table, const std::filesystem::path& de
     if (input != nullptr) {
       found->reject(fmt::format("the source has {} too", input->name), "Keep one of the two.");
     }
+    if (is_in_memory) found->reject("the tracks come from memory", "Remove this key.");
     input = found;
     source.kind = kind;
   }
-  if (input == nullptr) {
+  if (input == nullptr && !is_in_memory) {
     table.reject("it names no input",
                  R"(Add particle = "electron", events = "tracks.csv" or species = "at_1ps.csv".)");
   }
-  source.where = input->where;
+  source.where = table.where;
   if (source.kind == SourceKind::particle) {
     source.beam = read_beam(table, deck_file);
-  } else {
-    read_files(table, *input, deck_file, source);
+    return source;
   }
+  read_track_settings(table, deck_file, source);
+  if (input == nullptr) return source;
+  source.files = source.kind == SourceKind::events ? existing_files(*input, deck_file)
+                                                   : std::vector{existing_file(*input, deck_file)};
   return source;
 }
 
 std::string to_toml(const SourceSettings& source) {
   if (source.kind == SourceKind::particle) return beam_to_toml(source.beam);
-  if (source.files.empty()) return fmt::format("# The events came from memory.\nrepeat = {}\n", source.repeat);
+  if (source.files.empty())
+    return fmt::format("# The events came from memory.\nrepeat = {}\n", source.repeat);
   const auto show = [](const std::filesystem::path& path) { return toml_string(path.string()); };
   std::string deposited = "# Without 'deposited', the deposits come from the source.";
   if (source.deposited) deposited = "deposited = " + show(*source.deposited);
   if (const auto each_eV = source.deposited_each_eV) {
     deposited = "deposited = " + toml_string(energy_text(*each_eV));
   }
-  return fmt::format("{} = {}\n{}\nrepeat = {}\n",
-                     source.kind == SourceKind::events ? "events" : "species",
-                     one_or_list(source.files, source.files.size() > 1, show), deposited,
-                     source.repeat);
+  return fmt::format(
+      "{} = {}\n{}\nrepeat = {}\n", source.kind == SourceKind::events ? "events" : "species",
+      one_or_list(source.files, source.files.size() > 1, show), deposited, source.repeat);
 }
 
 std::string describe(const SourceSettings& source) {

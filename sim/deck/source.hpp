@@ -41,7 +41,9 @@ struct SourceSettings {
   std::uint32_t repeat = 1;
 };
 
-SourceSettings read_source(const Setting& table, const std::filesystem::path& deck_file);
+/// With `is_in_memory`, the caller has the events, and the table may name none.
+SourceSettings read_source(const Setting& table, const std::filesystem::path& deck_file,
+                           bool is_in_memory);
 
 /// The lines below the table's heading.
 std::string to_toml(const SourceSettings& source);

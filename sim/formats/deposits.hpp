@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <vector>
 
-#include "sim/text/input_error.hpp"
 #include "sim/formats/table_reader.hpp"
+#include "sim/text/input_error.hpp"
 
 namespace spur {
 

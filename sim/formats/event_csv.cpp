@@ -8,7 +8,12 @@
 namespace spur {
 namespace {
 
-enum EventColumn : std::uint8_t { state_column = kind_column, energy_column, parent_column, physics_column };
+enum EventColumn : std::uint8_t {
+  state_column = kind_column,
+  energy_column,
+  parent_column,
+  physics_column
+};
 
 State read_state(const TableReader& table) {
   const std::string_view text = table.text(state_column);

@@ -2,15 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <unordered_set>
 #include <utility>
 
 #include "sim/formats/event_csv.hpp"
+#include "sim/formats/geant4_ntuple.hpp"
+#include "sim/formats/geant4_physchem.hpp"
 #include "sim/formats/gmicromc_events.hpp"
 #include "sim/formats/pairing.hpp"
 #include "sim/models/energy_curve.hpp"
-#include <unordered_set>
-#include "sim/formats/geant4_ntuple.hpp"
-#include "sim/formats/geant4_physchem.hpp"
 
 namespace spur {
 namespace {
@@ -94,7 +94,8 @@ std::uint64_t EventFile::check_track(std::size_t index, const EventOrigin& origi
     }
     if (row.state != State::electron) continue;
     check_electron(row, track, file);
-    if (static_cast<float>(row.energy_eV) > static_cast<float>(checks.last_energy_eV)) ++past_tables;
+    if (static_cast<float>(row.energy_eV) > static_cast<float>(checks.last_energy_eV))
+      ++past_tables;
   }
   tracks_.push_back({label, static_cast<std::uint32_t>(track.size()),
                      to_micro_eV(store_.deposit_eV(index).value_or(sum_eV))});

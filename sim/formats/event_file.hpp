@@ -32,7 +32,8 @@ class EventFile {
 
  private:
   /// Returns how many of its electrons are past the model's tables.
-  std::uint64_t check_track(std::size_t index, const EventOrigin& origin, const EventChecks& checks);
+  std::uint64_t check_track(std::size_t index, const EventOrigin& origin,
+                            const EventChecks& checks);
   void renumber_if_labels_clash(const Notes& notes);
 
   TrackStore<EventRow> store_;

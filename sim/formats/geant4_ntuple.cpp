@@ -67,15 +67,18 @@ class StepInterpreter {
                         printable(file), guessed_));
     }
     if (unresolved_eV_ > 0) {
-      notes(fmt::format("{}: {:g} eV is deposited by steps that Geant4-DNA does not resolve; it "
-                        "makes no molecules, and so lowers the yields",
-                        printable(file), unresolved_eV_));
+      notes(
+          fmt::format("{}: {:g} eV is deposited by steps that Geant4-DNA does not resolve; it "
+                      "makes no molecules, and so lowers the yields",
+                      printable(file), unresolved_eV_));
     }
   }
 
  private:
   State nearest(std::span<const Level> levels, double deposit_eV) {
-    const auto distance_eV = [&](const Level& level) { return std::abs(level.energy_eV - deposit_eV); };
+    const auto distance_eV = [&](const Level& level) {
+      return std::abs(level.energy_eV - deposit_eV);
+    };
     const Level best = std::ranges::min(levels, {}, distance_eV);
     if (distance_eV(best) < 0.005) return best.state;
 
@@ -139,8 +142,14 @@ void read_dnaphysics_steps(const std::filesystem::path& path, const DeclaredHead
                      "Name the step ntuple, such as dna_nt_step.csv.");
   }
   TableReader table(path,
-                    {{"eventID"}, {"x"}, {"y"}, {"z"}, {"totalEnergyDeposit"}, {"flagProcess"},
-                     {"trackID", {}, false}, {"stepID", {}, false}},
+                    {{"eventID"},
+                     {"x"},
+                     {"y"},
+                     {"z"},
+                     {"totalEnergyDeposit"},
+                     {"flagProcess"},
+                     {"trackID", {}, false},
+                     {"stepID", {}, false}},
                     notes, header);
   const bool has_ids = table.has(particle_id_column) && table.has(step_id_column);
   std::unordered_set<std::int64_t> begun;
@@ -159,13 +168,15 @@ void read_dnaphysics_steps(const std::filesystem::path& path, const DeclaredHead
       table.reject(step_deposit_column, "takes its track past 1000 GeV", "Give energies in eV.");
     }
     if (const auto state = steps.state_of(table.integer(process_column), deposit_eV)) {
-      rows.store.append(label, {read_position_nm(table), deposit_eV, table.line(), no_parent, *state});
+      rows.store.append(label,
+                        {read_position_nm(table), deposit_eV, table.line(), no_parent, *state});
     }
   }
   rows.finish({"Geant4 dnaphysics ntuple", "geant4-dna", {path}});
   steps.report(path.string(), notes);
-  notes("a dnaphysics ntuple names no levels and no parents: each level is told from its deposit. "
-        "A track's deposit is that of all its steps, vibrational losses included");
+  notes(
+      "a dnaphysics ntuple names no levels and no parents: each level is told from its deposit. "
+      "A track's deposit is that of all its steps, vibrational losses included");
 }
 
 }  // namespace spur

@@ -18,7 +18,8 @@ constexpr std::size_t physchem_cells = 7;
 
 bool is_physchem_row(const std::vector<std::string_view>& cells) {
   return cells.size() >= 3 && parse_digits(cells[0]) &&
-         ((cells[1] == "H2O" && cells[2].find(':') == 1) || (cells[1] == "e_aq" && cells[2] == "-1"));
+         ((cells[1] == "H2O" && cells[2].find(':') == 1) ||
+          (cells[1] == "e_aq" && cells[2] == "-1"));
 }
 
 /// Geant4 counts these levels from the inside: 0:4 is the outermost shell.
@@ -44,8 +45,10 @@ EventRow read_physchem_row(const std::vector<std::string_view>& cells, const Lin
   if (cells.size() != physchem_cells && !has_jump) {
     throw reject(fmt::format("the row has {} values", cells.size()));
   }
-  const std::optional<State> state = is_physchem_row(cells) ? physchem_state(cells[2]) : std::nullopt;
-  if (!state) throw reject(quote(fmt::format("{} {}", cells[1], cells[2])) + " is not a known state");
+  const std::optional<State> state =
+      is_physchem_row(cells) ? physchem_state(cells[2]) : std::nullopt;
+  if (!state)
+    throw reject(quote(fmt::format("{} {}", cells[1], cells[2])) + " is not a known state");
   const auto number = [&](std::size_t cell, double lowest) {
     const std::optional<double> value = parse_number(cells[cell]);
     if (!value || *value < lowest || *value > max_coordinate_nm) {
@@ -55,7 +58,10 @@ EventRow read_physchem_row(const std::vector<std::string_view>& cells, const Lin
   };
   constexpr double lowest_nm = -max_coordinate_nm;
   return {{number(4, lowest_nm), number(5, lowest_nm), number(6, lowest_nm)},
-          number(3, 0), lines.line(), no_parent, *state};
+          number(3, 0),
+          lines.line(),
+          no_parent,
+          *state};
 }
 
 }  // namespace
@@ -95,9 +101,10 @@ void read_physchem_file(const std::filesystem::path& path, const Notes& notes, E
     is_in_track = true;
   }
   rows.finish({"Geant4 physico-chemical file", "geant4-dna", {path}});
-  notes("a physico-chemical file names no parents, and Spur thermalises its electrons anew. It "
-        "lacks the vibrational losses, so the yields are about 4% high unless source.deposited "
-        "gives the true deposits");
+  notes(
+      "a physico-chemical file names no parents, and Spur thermalises its electrons anew. It "
+      "lacks the vibrational losses, so the yields are about 4% high unless source.deposited "
+      "gives the true deposits");
   if (has_auger_twice) {
     notes("each K-shell row is taken less 500 eV, which its Auger electron deposits again");
   }

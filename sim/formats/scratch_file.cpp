@@ -8,6 +8,7 @@
 #include <stdexcept>
 #include <system_error>
 #include <utility>
+
 #include "sim/formats/file_bytes.hpp"
 
 namespace spur {

@@ -27,7 +27,8 @@ const std::string& known_name(const TableReader& table, const std::vector<std::s
 }  // namespace
 
 TrackStore<SpeciesRow> read_species_csv(const std::filesystem::path& path, SpeciesList& species,
-                                        const std::vector<std::string>& others, const Notes& notes) {
+                                        const std::vector<std::string>& others,
+                                        const Notes& notes) {
   std::vector<std::string> known = species.names();
   std::ranges::copy_if(others, std::back_inserter(known),
                        [&](const std::string& name) { return !species.find(name); });

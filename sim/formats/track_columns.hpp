@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <vector>
 
+#include "sim/formats/deposits.hpp"
 #include "sim/formats/event_rows.hpp"
 #include "sim/formats/table_reader.hpp"
-#include "sim/formats/deposits.hpp"
 #include "sim/text/words.hpp"
 
 namespace spur {

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <type_traits>
 #include <unordered_map>
 #include <vector>
 
 #include "sim/formats/scratch_file.hpp"
-#include <optional>
 
 namespace spur {
 

@@ -4,8 +4,8 @@
 #include <omp.h>
 
 #include <algorithm>
-#include <thread>
 #include <cstdlib>
+#include <thread>
 
 namespace spur {
 namespace {
@@ -34,6 +34,10 @@ Backend cuda_backend(std::vector<Device> devices, const ExecutionOptions& option
 
 }  // namespace
 
+BackendChoice read_backend_choice(const std::string& option, const std::string& name) {
+  return static_cast<BackendChoice>(text_setting(option, name).choice({"auto", "cuda", "cpu"}));
+}
+
 std::string Backend::description() const {
   if (!is_cuda()) return fmt::format("the CPU, {} thread{}", lanes, lanes == 1 ? "" : "s");
   std::vector<std::string> cards(devices.size());
@@ -61,7 +65,8 @@ Backend choose_backend(const ExecutionOptions& options, const Notes& notes) {
   }
   if (options.backend != BackendChoice::cpu) {
     std::vector<Device> devices;
-    for (const int index : devices_of_rank(options, options.local_rank > 0 ? visible_device_count() : 1)) {
+    for (const int index :
+         devices_of_rank(options, options.local_rank > 0 ? visible_device_count() : 1)) {
       const DeviceSearch search = open_device(index);
       if (search.device) {
         devices.push_back(*search.device);

@@ -13,6 +13,11 @@ namespace spur {
 
 enum class BackendChoice : std::uint8_t { automatic, cuda, cpu };
 
+/// `option` is blamed for a name that is none of "auto", "cuda" and "cpu".
+BackendChoice read_backend_choice(const std::string& option, const std::string& name);
+
+constexpr int max_threads = 4096;
+
 struct ExecutionOptions {
   BackendChoice backend = BackendChoice::automatic;
   std::optional<int> threads = {};  // of the CPU back end

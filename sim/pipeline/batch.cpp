@@ -30,7 +30,8 @@ EventBatch& BatchLoader::load(HostTimer& timer, SpeciesBatch& molecules, BatchRe
   timer.stage("input", [&] {
     if (job_.spectrum) {
       for (std::uint64_t track = range.first; track < range.end; ++track) {
-        result.primaries.push_back({{track, 0}, job_.spectrum->draw_eV(job_.deck.seed, {track, 0})});
+        result.primaries.push_back(
+            {{track, 0}, job_.spectrum->draw_eV(job_.deck.seed, {track, 0})});
       }
       return;
     }

@@ -59,13 +59,15 @@ Summary describe_job(const Job& job) {
   summary.source_format = job.source_format;
   summary.physics = job.physics;
   if (job.spectrum) summary.particle = deck.source.beam.particle.name;
-  if (!deck.source.beam.energies_eV.empty()) summary.energy_eV = deck.source.beam.energies_eV.front();
+  if (!deck.source.beam.energies_eV.empty())
+    summary.energy_eV = deck.source.beam.energies_eV.front();
   summary.seed = deck.seed;
   summary.repeat = deck.source.repeat;
   summary.deck = to_toml(deck);
   summary.stores_events = deck.output.events;
   summary.stores_species = deck.output.species;
-  summary.yields = {{chemistry::start_time_ps}, job.species.names(), {}, {}, error_basis(job), job.contents};
+  summary.yields = {{chemistry::start_time_ps}, job.species.names(), {}, {},
+                    error_basis(job),           job.contents};
   if (job.prechemistry) {
     summary.prechemistry_model = deck.prechemistry.model.value().name;
     summary.thermalisation = job.prechemistry->thermalisation;

@@ -38,14 +38,16 @@ void fit_prechemistry_to_physics(Job& job, const Notes& notes) {
   const bool recombines =
       job.prechemistry->physics.parameters.recombination != prechemistry::RecombinationRule::none;
   if (job.physics == own_physics && recombines) {
-    notes(fmt::format("warning: the model {} has electron-hole recombination, which Spur's own "
-                      "tracks are not made for: it lowers G(e_aq) by up to a fifth. The model "
-                      "'spur' fits them",
-                      quote(name)));
+    notes(
+        fmt::format("warning: the model {} has electron-hole recombination, which Spur's own "
+                    "tracks are not made for: it lowers G(e_aq) by up to a fifth. The model "
+                    "'spur' fits them",
+                    quote(name)));
   } else if (name == own_physics && !job.physics.empty() && job.physics != own_physics) {
-    notes(fmt::format("warning: the model 'spur' is fitted to Spur's own tracks, and these are "
-                      "from {}. The model of that name fits them",
-                      printable(job.physics)));
+    notes(
+        fmt::format("warning: the model 'spur' is fitted to Spur's own tracks, and these are "
+                    "from {}. The model of that name fits them",
+                    printable(job.physics)));
   }
 }
 
@@ -67,14 +69,16 @@ void load_beam(Job& job, const Notes& notes) {
   }
   job.expected_rows = static_cast<std::uint64_t>(events_per_eV * mean_eV) + 1;
 
-  const double limit_eV = job.deck.chemistry ? max_reacting_rows / events_per_eV : max_track_deposit_eV;
+  const double limit_eV =
+      job.deck.chemistry ? max_reacting_rows / events_per_eV : max_track_deposit_eV;
   if (most_eV > limit_eV) {
-    throw InputError(job.deck.source.where,
-                     fmt::format("a track would deposit about {:.0f} MeV, and the limit {} is "
-                                 "{:.0f} MeV, or {:.0f} events a track",
-                                 most_eV / 1e6, job.deck.chemistry ? "with chemistry" : "of the transport",
-                                 limit_eV / 1e6, limit_eV * events_per_eV),
-                     "Follow a segment, with source.stop_after_loss or stop_after_path.");
+    throw InputError(
+        job.deck.source.where,
+        fmt::format("a track would deposit about {:.0f} MeV, and the limit {} is "
+                    "{:.0f} MeV, or {:.0f} events a track",
+                    most_eV / 1e6, job.deck.chemistry ? "with chemistry" : "of the transport",
+                    limit_eV / 1e6, limit_eV * events_per_eV),
+        "Follow a segment, with source.stop_after_loss or stop_after_path.");
   }
   fit_prechemistry_to_physics(job, notes);
 }
@@ -152,7 +156,8 @@ void load_deposits(Job& job, const Notes& notes) {
     job.inputs["source.deposited"] = {*source.deposited};
   }
   if (source.deposited_each_eV) {
-    for (TrackInfo& track : job.tracks) track.deposited_ueV = to_micro_eV(*source.deposited_each_eV);
+    for (TrackInfo& track : job.tracks)
+      track.deposited_ueV = to_micro_eV(*source.deposited_each_eV);
   }
   if (std::ranges::any_of(job.tracks, &TrackInfo::deposited_ueV)) return;
   throw InputError({source.deposited ? source.deposited->string() : describe(source)},
@@ -168,8 +173,9 @@ void load_chemistry(Job& job, const ReactionFile& reactions, const Notes& notes)
     if (track.rows <= max_reacting_rows) continue;
     throw InputError(
         {describe(job.deck.source)},
-        fmt::format("track {} has {} rows, and the chemistry's limit is {} events or species a track",
-                    track.label, track.rows, max_reacting_rows),
+        fmt::format(
+            "track {} has {} rows, and the chemistry's limit is {} events or species a track",
+            track.label, track.rows, max_reacting_rows),
         "Split it into several tracks, or leave out [chemistry].");
   }
   std::vector<std::string> unknown = job.species.names();
@@ -221,7 +227,8 @@ Job load_job(Deck deck, const Notes& notes, const EventMaker& make_events) {
   if (kind == SourceKind::species) load_molecules(job, reactions, notes);
   if (kind != SourceKind::particle) load_deposits(job, notes);
   if (reactions) load_chemistry(job, *reactions, notes);
-  for (const std::string& name : job.species.names()) job.contents.push_back(content_of(name, reactions));
+  for (const std::string& name : job.species.names())
+    job.contents.push_back(content_of(name, reactions));
   return job;
 }
 

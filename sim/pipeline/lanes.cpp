@@ -41,7 +41,8 @@ Portion Lanes::process(std::size_t lane, HistoryRange range, Timing timing) {
   LaneState& state = lanes_[lane];
   Portion portion{{range.first, range.first}, empty_totals(job_)};
   while (portion.histories.end < range.end) {
-    HistoryRange batch = first_batch(job_, {portion.histories.end, range.end}, backend_.batch_events);
+    HistoryRange batch =
+        first_batch(job_, {portion.histories.end, range.end}, backend_.batch_events);
     batch.end = batch.first + std::min(batch.size(), state.most_histories);
     std::optional<BatchResult> result;
     {

@@ -53,7 +53,8 @@ void Portion::add(const Job& job, const BatchResult& batch) {
   const std::size_t later = job.chemistry_counts();
   for (std::size_t h = 0; h < batch.histories.size(); ++h) {
     const HistoryId id = job.history(batch.histories.first + h);
-    const auto label = job.spectrum ? static_cast<std::int64_t>(id.track) : job.tracks[id.track].label;
+    const auto label =
+        job.spectrum ? static_cast<std::int64_t>(id.track) : job.tracks[id.track].label;
     const std::uint64_t deposited_ueV =
         job.spectrum ? add_transported_track(batch.primaries[h], batch.transport.tracks[h], *this)
                      : job.tracks[id.track].deposited_ueV;

@@ -30,10 +30,12 @@ using PortionSink = std::function<void(const Portion&)>;
 
 class Schedule final : public WorkSource {
  public:
-  /// `sink` gets every portion, first to last, one at a time. `lanes` counts those of all processes.
+  /// `sink` gets every portion, first to last, one at a time. `lanes` counts those of all
+  /// processes.
   Schedule(const Job& job, HistoryRange histories, std::size_t lanes, PortionSink sink);
 
-  HistoryRange exchange(std::size_t lane, std::optional<Portion> done, std::uint64_t events) override;
+  HistoryRange exchange(std::size_t lane, std::optional<Portion> done,
+                        std::uint64_t events) override;
   void stop() override;
 
   /// The two halves of `exchange`, without waiting: null if it is too early for more work.

@@ -12,7 +12,8 @@ double expected_deposit_eV(const transport::Source& source, double energy_eV) {
   const double collisions_per_nm =
       source.charge_squared(table_eV) *
       host_view(transport::built_in_tables())
-          .rate(transport::GridPoint::of(source.projectile(), table_eV), transport::inelastic_column);
+          .rate(transport::GridPoint::of(source.projectile(), table_eV),
+                transport::inelastic_column);
   const double available_eV =
       source.holds_energy ? transport::no_limit : energy_eV - source.lowest_energy_eV();
   return std::min({available_eV, source.stop_after_loss_eV,

@@ -29,7 +29,8 @@ bool is_drawable(const Point& point, const Figure& figure) {
 std::string stroke_of(int style) {
   constexpr std::array dashes{"none", "8 3", "2 2", "8 3 2 3", "4 4"};
   return fmt::format(R"(fill="none" stroke="{}" stroke-width="1.8" stroke-dasharray="{}")",
-                     colour_of(style), dashes.at(static_cast<std::size_t>(std::max(style, 0)) % dashes.size()));
+                     colour_of(style),
+                     dashes.at(static_cast<std::size_t>(std::max(style, 0)) % dashes.size()));
 }
 
 std::string marker(double x, double y, int style, bool is_filled) {
@@ -47,39 +48,48 @@ std::string draw_series(const Series& series, const Scale& x, const Scale& y) {
   std::string markers;
   for (const Point& point : series.points) {
     const double at = x(point.x);
-    along += fmt::format(series.mark == Mark::dots ? fmt::runtime("M{:.1f} {:.1f}h0") : fmt::runtime("{:.1f},{:.1f} "), at, y(point.y));
+    along += fmt::format(series.mark == Mark::dots ? fmt::runtime("M{:.1f} {:.1f}h0")
+                                                   : fmt::runtime("{:.1f},{:.1f} "),
+                         at, y(point.y));
     if (series.mark == Mark::dots) continue;
     upper += fmt::format("{:.1f},{:.1f} ", at, y(point.y + point.error));
     lower.insert(0, fmt::format("{:.1f},{:.1f} ", at, y(point.y - point.error)));
     if (series.mark == Mark::line && series.points.size() > 1) continue;
-    markers += fmt::format(R"(<path d="M{:.1f} {:.1f}V{:.1f}" stroke="{}"/>)", at, y(point.y - point.error),
-                           y(point.y + point.error), colour_of(series.style)) +
-               marker(at, y(point.y), series.style, series.mark != Mark::measured);
+    markers +=
+        fmt::format(R"(<path d="M{:.1f} {:.1f}V{:.1f}" stroke="{}"/>)", at,
+                    y(point.y - point.error), y(point.y + point.error), colour_of(series.style)) +
+        marker(at, y(point.y), series.style, series.mark != Mark::measured);
   }
   if (series.mark == Mark::measured) return markers;
   if (series.mark == Mark::dots) {
-    return fmt::format(R"(<path d="{}" stroke="{}" stroke-width="3" stroke-linecap="round" opacity="0.75"/>)",
-                       along, colour_of(series.style));
+    return fmt::format(
+        R"(<path d="{}" stroke="{}" stroke-width="3" stroke-linecap="round" opacity="0.75"/>)",
+        along, colour_of(series.style));
   }
-  const std::string band = fmt::format(R"(<polygon points="{}{}" fill="{}" opacity="0.22"/>)", upper, lower, colour_of(series.style));
-  return fmt::format(R"({}<polyline points="{}" {}/>{})", series.mark == Mark::line ? band : "", along,
-                     stroke_of(series.style), markers);
+  const std::string band = fmt::format(R"(<polygon points="{}{}" fill="{}" opacity="0.22"/>)",
+                                       upper, lower, colour_of(series.style));
+  return fmt::format(R"({}<polyline points="{}" {}/>{})", series.mark == Mark::line ? band : "",
+                     along, stroke_of(series.style), markers);
 }
 
 std::string draw_axes(const Figure& figure, const Scale& x, const Scale& y) {
   std::string svg;
   for (const double tick : x.ticks()) {
-    svg += fmt::format(R"(<path d="M{:.1f} {}V{}" stroke="#e6e6e6"/>)", x(tick), plot_top, plot_bottom) +
+    svg += fmt::format(R"(<path d="M{:.1f} {}V{}" stroke="#e6e6e6"/>)", x(tick), plot_top,
+                       plot_bottom) +
            svg_text(x(tick), plot_bottom + 18, x.tick_label(tick));
   }
   for (const double tick : y.ticks()) {
-    svg += fmt::format(R"(<path d="M{} {:.1f}H{}" stroke="#e6e6e6"/>)", plot_left, y(tick), plot_right) +
+    svg += fmt::format(R"(<path d="M{} {:.1f}H{}" stroke="#e6e6e6"/>)", plot_left, y(tick),
+                       plot_right) +
            svg_text(plot_left - 6, y(tick) + 4, y.tick_label(tick), "end");
   }
   return svg +
-         fmt::format(R"(<path d="M{0} {1}H{2}V{3}H{0}z" fill="none" stroke="#444"/>)", plot_left, plot_top, plot_right, plot_bottom) +
+         fmt::format(R"(<path d="M{0} {1}H{2}V{3}H{0}z" fill="none" stroke="#444"/>)", plot_left,
+                     plot_top, plot_right, plot_bottom) +
          svg_text((plot_left + plot_right) / 2, plot_bottom + 40, figure.x.label) +
-         fmt::format(R"svg(<g transform="rotate(-90)">{}</g>)svg", svg_text(-(plot_top + plot_bottom) / 2, 14, figure.y.label));
+         fmt::format(R"svg(<g transform="rotate(-90)">{}</g>)svg",
+                     svg_text(-(plot_top + plot_bottom) / 2, 14, figure.y.label));
 }
 
 /// Below the plot, where it hides nothing. Moves `bottom` to its end.
@@ -99,7 +109,8 @@ std::string draw_legend(const Figure& figure, double& bottom) {
       svg += fmt::format(R"(<path d="M{} {}h26" {}/>)", left, bottom - 4, stroke_of(series.style));
     }
     if (series.mark == Mark::dots) {
-      svg += fmt::format(R"(<circle cx="{}" cy="{}" r="4" fill="{}"/>)", left + 20, bottom - 4, colour_of(series.style));
+      svg += fmt::format(R"(<circle cx="{}" cy="{}" r="4" fill="{}"/>)", left + 20, bottom - 4,
+                         colour_of(series.style));
     } else if (series.mark != Mark::line) {
       svg += marker(left + 13, bottom - 4, series.style, series.mark == Mark::joined);
     }
@@ -112,7 +123,8 @@ std::string draw_legend(const Figure& figure, double& bottom) {
 }  // namespace
 
 std::string_view colour_of(int style) {
-  constexpr std::array colours{"#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#666666"};
+  constexpr std::array colours{"#0072B2", "#D55E00", "#009E73", "#CC79A7",
+                               "#E69F00", "#56B4E9", "#666666"};
   return style < 0 ? "#000000" : colours.at(static_cast<std::size_t>(style) % colours.size());
 }
 
@@ -153,10 +165,12 @@ std::string Scale::tick_label(double value) const {
 }
 
 std::string svg_text(double x, double y, std::string_view text, std::string_view anchor) {
-  return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)", x, y, anchor, escaped(text));
+  return fmt::format(R"(<text x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>)", x, y, anchor,
+                     escaped(text));
 }
 
-std::string framed(double width, double height, const std::string& content, std::string_view caption) {
+std::string framed(double width, double height, const std::string& content,
+                   std::string_view caption) {
   return fmt::format(
       R"(<figure><svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"
       R"(font-family="Helvetica, Arial, sans-serif" font-size="13" role="img" aria-label="{3}">)"

@@ -44,7 +44,8 @@ std::string_view colour_of(int style);
 std::string to_html(const Figure& figure);
 
 /// A <figure> with its caption and a button to save it. `content` is SVG markup.
-std::string framed(double width, double height, const std::string& content, std::string_view caption);
+std::string framed(double width, double height, const std::string& content,
+                   std::string_view caption);
 
 std::string svg_text(double x, double y, std::string_view text, std::string_view anchor = "middle");
 

@@ -32,9 +32,11 @@ std::string overview_section(std::span<const Input> inputs) {
     const Summary& summary = input.result->summary();
     diagnostics::TextTable table{{"file", input.label}};
     for (const auto& [label, value] : facts_of(summary)) table.push_back({label, value});
-    table.push_back({"program", fmt::format("Spur {} (commit {})", summary.version, summary.commit)});
+    table.push_back(
+        {"program", fmt::format("Spur {} (commit {})", summary.version, summary.commit)});
     if (first != nullptr) {
-      table.push_back({"against " + first->label, to_text(compare_yields(first->result->summary(), summary))});
+      table.push_back(
+          {"against " + first->label, to_text(compare_yields(first->result->summary(), summary))});
     } else {
       first = &input;
     }
@@ -54,7 +56,8 @@ std::string reaction_section(std::span<const Input> inputs) {
       }
       if (table.size() == 1) continue;
       const std::string end = format_quantity(point.yields.time_ps.back(), Dimension::time);
-      html += "<div>" + element("h3", label_of(input, point) + ", up to " + end) + table_html(table) + "</div>\n";
+      html += "<div>" + element("h3", label_of(input, point) + ", up to " + end) +
+              table_html(table) + "</div>\n";
     }
   }
   return section("The leading reactions", side_by_side(html));
@@ -63,12 +66,16 @@ std::string reaction_section(std::span<const Input> inputs) {
 std::string make_report(const std::vector<std::filesystem::path>& files) {
   std::vector<Input> inputs;
   for (const std::filesystem::path& file : files) {
-    const auto has_its_name = [&](const auto& other) { return other.filename() == file.filename(); };
+    const auto has_its_name = [&](const auto& other) {
+      return other.filename() == file.filename();
+    };
     const bool is_unique = std::ranges::count_if(files, has_its_name) == 1;
     std::optional<ResultReader> result = open_if_result(file);
-    inputs.push_back({file, (is_unique ? file.filename() : file).string(), std::move(result), read_profile(file)});
+    inputs.push_back({file, (is_unique ? file.filename() : file).string(), std::move(result),
+                      read_profile(file)});
   }
-  const bool has_title = inputs.size() == 1 && inputs[0].result && !inputs[0].result->summary().title.empty();
+  const bool has_title =
+      inputs.size() == 1 && inputs[0].result && !inputs[0].result->summary().title.empty();
   std::string body;
   for (const auto make_section : {overview_section, time_course_section, let_section, track_section,
                                   reaction_section, timing_section}) {

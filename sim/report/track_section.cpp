@@ -23,7 +23,8 @@ struct Dot {
 
 using Cloud = std::vector<Dot>;
 
-const std::vector<std::string> event_classes{"sub-excitation electron", "ionisation", "excitation", "attachment"};
+const std::vector<std::string> event_classes{"sub-excitation electron", "ionisation", "excitation",
+                                             "attachment"};
 
 std::size_t class_of(State state) {
   if (state == State::electron) return 0;
@@ -47,7 +48,8 @@ Cloud first_events(const ResultReader& result, std::size_t point) {
 }
 
 /// Calls `take(cloud)` for each of the first histories.
-void for_each_history(const ResultReader& result, std::size_t point, const std::function<void(const Cloud&)>& take) {
+void for_each_history(const ResultReader& result, std::size_t point,
+                      const std::function<void(const Cloud&)>& take) {
   Cloud cloud;
   std::pair<std::int64_t, std::uint32_t> history;
   std::size_t rows_read = 0;
@@ -71,33 +73,42 @@ void for_each_history(const ResultReader& result, std::size_t point, const std::
 /// What lies around the fullest cube of the cloud, relative to that cube's centre.
 Cloud densest_part(const Cloud& cloud) {
   std::map<std::array<double, 3>, std::size_t> cubes;
-  const auto centre_nm = [](double x_nm) { return (std::floor(2 * x_nm / close_up_nm) + 0.5) * close_up_nm / 2; };
+  const auto centre_nm = [](double x_nm) {
+    return (std::floor(2 * x_nm / close_up_nm) + 0.5) * close_up_nm / 2;
+  };
   for (const auto& [at, kind] : cloud) ++cubes[{centre_nm(at.x), centre_nm(at.y), centre_nm(at.z)}];
-  const auto [x, y, z] = std::ranges::max_element(cubes, {}, [](const auto& cube) { return cube.second; })->first;
+  const auto [x, y, z] =
+      std::ranges::max_element(cubes, {}, [](const auto& cube) { return cube.second; })->first;
   Cloud part;
   for (const auto& [at, kind] : cloud) {
     const Position from = at - Position{x, y, z};
-    if (std::max({std::abs(from.x), std::abs(from.y), std::abs(from.z)}) < close_up_nm) part.push_back({from, kind});
+    if (std::max({std::abs(from.x), std::abs(from.y), std::abs(from.z)}) < close_up_nm)
+      part.push_back({from, kind});
   }
   return part;
 }
 
-std::string picture(const Cloud& cloud, const std::vector<std::string>& kinds, std::string caption) {
+std::string picture(const Cloud& cloud, const std::vector<std::string>& kinds,
+                    std::string caption) {
   const std::size_t stride = cloud.size() / most_dots + 1;
   if (stride > 1) caption += fmt::format(" One in {} is drawn.", stride);
   const Axis along{"z (nm)"};
   const Axis across{"x (nm)"};
   Figure figure{along, across, caption};
-  for (const std::string& name : kinds) figure.series.push_back({name, Mark::dots, static_cast<int>(figure.series.size())});
+  for (const std::string& name : kinds)
+    figure.series.push_back({name, Mark::dots, static_cast<int>(figure.series.size())});
   for (std::size_t i = 0; i < cloud.size(); i += stride) {
-    figure.series.at(cloud[i].kind).points.push_back({cloud[i].position_nm.z, cloud[i].position_nm.x});
+    figure.series.at(cloud[i].kind)
+        .points.push_back({cloud[i].position_nm.z, cloud[i].position_nm.x});
   }
   return to_html(figure);
 }
 
-std::string pictures(const Cloud& cloud, const std::vector<std::string>& kinds, const std::string& what) {
+std::string pictures(const Cloud& cloud, const std::vector<std::string>& kinds,
+                     const std::string& what) {
   if (cloud.empty()) return "";
-  const std::string whole = picture(cloud, kinds, fmt::format("The first track's {}, seen along y.", what));
+  const std::string whole =
+      picture(cloud, kinds, fmt::format("The first track's {}, seen along y.", what));
   const Cloud part = densest_part(cloud);
   if (2 * part.size() > cloud.size()) return whole;
   return whole + picture(part, kinds, fmt::format("The {} around its densest place.", what));
@@ -110,7 +121,8 @@ std::string species_figures(const ResultReader& result, std::size_t point) {
   std::string first_track;
   std::size_t histories = 0;
   for_each_history(result, point, [&](const Cloud& cloud) {
-    if (histories++ == 0) first_track = pictures(cloud, summary.yields.species, "molecules at 1 ps");
+    if (histories++ == 0)
+      first_track = pictures(cloud, summary.yields.species, "molecules at 1 ps");
     std::vector<Position> positions_nm(cloud.size());
     std::ranges::transform(cloud, positions_nm.begin(), &Dot::position_nm);
     const TrackAxis axis = axis_is_known ? TrackAxis{} : fit_axis(positions_nm);
@@ -119,12 +131,15 @@ std::string species_figures(const ResultReader& result, std::size_t point) {
 
   const Axis distance{"distance from the axis (nm)", true};
   const Axis share{"share of the molecules per decade", false, true};
-  Figure figure{distance, share,
-                fmt::format("Where the molecules of {} tracks lie at 1 ps. The axis is {}.", histories,
-                            axis_is_known ? "the primary's first direction" : "the line that fits each track best")};
+  Figure figure{
+      distance, share,
+      fmt::format(
+          "Where the molecules of {} tracks lie at 1 ps. The axis is {}.", histories,
+          axis_is_known ? "the primary's first direction" : "the line that fits each track best")};
   for (std::size_t kind = 0; kind < summary.yields.species.size(); ++kind) {
     Series series{summary.yields.species[kind], Mark::line, static_cast<int>(kind)};
-    for (const auto& bin : distribution.bins(kind)) series.points.push_back({bin.distance_nm, bin.share_per_decade});
+    for (const auto& bin : distribution.bins(kind))
+      series.points.push_back({bin.distance_nm, bin.share_per_decade});
     figure.series.push_back(std::move(series));
   }
   return first_track + to_html(figure);
@@ -139,9 +154,11 @@ std::string track_section(std::span<const Input> inputs) {
     const std::span points = input.result->summary().points();
     for (std::size_t i = 0; i < points.size(); ++i) {
       std::string figures;
-      if (points[i].stores_events) figures += pictures(first_events(*input.result, i), event_classes, "events");
+      if (points[i].stores_events)
+        figures += pictures(first_events(*input.result, i), event_classes, "events");
       if (points[i].stores_species) figures += species_figures(*input.result, i);
-      if (!figures.empty()) html += element("h3", label_of(input, points[i])) + side_by_side(figures);
+      if (!figures.empty())
+        html += element("h3", label_of(input, points[i])) + side_by_side(figures);
     }
   }
   return section("Tracks", html);

@@ -35,7 +35,8 @@ Measurements measured(std::string_view table, std::string_view species) {
     const auto& cells = splitter.cells();
     const bool is_doubtful = cells.size() > 6 && cells[5] == "1";
     if (cells[0] != species || is_doubtful) continue;
-    found.points.push_back({parse_number(cells[1]).value(), parse_number(cells[2]).value(), parse_number(cells[3]).value_or(0)});
+    found.points.push_back({parse_number(cells[1]).value(), parse_number(cells[2]).value(),
+                            parse_number(cells[3]).value_or(0)});
     const std::string_view authors = cells[cells.size() - 2];
     found.authors.emplace(authors.substr(0, authors.find(',')));
   }
@@ -49,11 +50,16 @@ bool has_low_let_measurements(const Summary& point) {
 }
 
 std::string credit(const std::set<std::string>& authors) {
-  return authors.empty() ? "" : element("p", fmt::format("Open markers are measurements at room temperature: {}.", fmt::join(authors, "; ")));
+  return authors.empty()
+             ? ""
+             : element("p", fmt::format("Open markers are measurements at room temperature: {}.",
+                                        fmt::join(authors, "; ")));
 }
 
 Axis yield_axis(std::string_view species = "") {
-  return {fmt::format("G{} (molecules per 100 eV)", species.empty() ? "" : fmt::format("({})", species)), false, true};
+  return {fmt::format("G{} (molecules per 100 eV)",
+                      species.empty() ? "" : fmt::format("({})", species)),
+          false, true};
 }
 
 std::vector<Point> time_course(const Yields& yields, const std::string& species) {
@@ -89,18 +95,21 @@ std::vector<std::string> species_to_plot(const std::vector<Run>& runs) {
 std::string yield_table(const Run& run) {
   const Yields& yields = run.point->yields;
   diagnostics::TextTable table{{"per 100 eV"}};
-  for (const std::size_t time : yields.decades()) table[0].push_back(format_quantity(yields.time_ps[time], Dimension::time));
+  for (const std::size_t time : yields.decades())
+    table[0].push_back(format_quantity(yields.time_ps[time], Dimension::time));
   for (const std::string& name : yields.species) {
     const std::vector<Point> course = time_course(yields, name);
     if (std::ranges::none_of(course, [](const Point& point) { return point.y >= 5e-4; })) continue;
     auto& row = table.emplace_back(1, name);
-    for (const std::size_t time : yields.decades()) row.push_back(with_error(course[time].y, course[time].error));
+    for (const std::size_t time : yields.decades())
+      row.push_back(with_error(course[time].y, course[time].error));
   }
   return element("h3", run.label) + table_html(table);
 }
 
 std::string time_course_figures(const std::vector<Run>& runs) {
-  const bool shows_measured = std::ranges::any_of(runs, [](const Run& run) { return has_low_let_measurements(*run.point); });
+  const bool shows_measured = std::ranges::any_of(
+      runs, [](const Run& run) { return has_low_let_measurements(*run.point); });
   double end_ps = 1;
   for (const Run& run : runs) end_ps = std::max(end_ps, run.point->yields.time_ps.back());
   if (end_ps == 1) return "";
@@ -118,7 +127,8 @@ std::string time_course_figures(const std::vector<Run>& runs) {
     if (!data.points.empty()) authors.merge(data.authors);
     Figure apart{time_axis, yield_axis(name), fmt::format("{} against time. {}", name, bands)};
     for (const Run& run : runs) {
-      apart.series.push_back({run.label, Mark::line, static_cast<int>(apart.series.size()), time_course(run.point->yields, name)});
+      apart.series.push_back({run.label, Mark::line, static_cast<int>(apart.series.size()),
+                              time_course(run.point->yields, name)});
     }
     together.series.push_back({name, Mark::line, style, apart.series.front().points});
     together.series.push_back({name + " measured", Mark::measured, style++, data.points});
@@ -129,11 +139,13 @@ std::string time_course_figures(const std::vector<Run>& runs) {
 }
 
 /// One for each result.
-std::vector<Series> let_series(std::span<const Input> inputs, const std::string& species, double time_ps) {
+std::vector<Series> let_series(std::span<const Input> inputs, const std::string& species,
+                               double time_ps) {
   std::vector<Series> lines;
   for (const Input& input : inputs) {
     if (!input.result) continue;
-    Series& line = lines.emplace_back(Series{input.label, Mark::joined, static_cast<int>(lines.size())});
+    Series& line =
+        lines.emplace_back(Series{input.label, Mark::joined, static_cast<int>(lines.size())});
     for (const Summary& point : input.result->summary().points()) {
       const auto time = point.yields.find(time_ps);
       const std::vector<Point> course = time_course(point.yields, species);
@@ -150,7 +162,8 @@ std::vector<Run> runs_of(std::span<const Input> inputs) {
   std::vector<Run> runs;
   for (const Input& input : inputs) {
     if (!input.result) continue;
-    for (const Summary& point : input.result->summary().points()) runs.push_back({label_of(input, point), &point});
+    for (const Summary& point : input.result->summary().points())
+      runs.push_back({label_of(input, point), &point});
   }
   return runs;
 }
@@ -172,18 +185,22 @@ std::string let_section(std::span<const Input> inputs) {
   // The last time that all have, unless all have the time of the measured yields.
   double time_ps = 1;
   for (const double candidate_ps : runs.front().point->yields.time_ps) {
-    const auto has_it = [&](const Run& run) { return run.point->yields.find(candidate_ps).has_value(); };
+    const auto has_it = [&](const Run& run) {
+      return run.point->yields.find(candidate_ps).has_value();
+    };
     if (std::ranges::all_of(runs, has_it)) time_ps = candidate_ps;
     if (time_ps == escape_time_ps && is_pure_water(*runs.front().point)) break;
   }
-  const bool shows_measured = time_ps == escape_time_ps &&
-                              std::ranges::any_of(runs, [](const Run& run) { return is_pure_water(*run.point); });
+  const bool shows_measured =
+      time_ps == escape_time_ps &&
+      std::ranges::any_of(runs, [](const Run& run) { return is_pure_water(*run.point); });
   std::string figures;
   std::set<std::string> authors;
   for (const std::string& name : species_to_plot(runs)) {
     const Axis let_axis{"LET (keV/µm)", true};
     Figure figure{let_axis, yield_axis(name),
-                  fmt::format("{} at {} against the tracks' mean LET.", name, format_quantity(time_ps, Dimension::time)),
+                  fmt::format("{} at {} against the tracks' mean LET.", name,
+                              format_quantity(time_ps, Dimension::time)),
                   let_series(inputs, name, time_ps)};
     Measurements data = shows_measured ? measured("g_vs_let", name) : Measurements{};
     authors.merge(data.authors);

@@ -17,7 +17,8 @@ H5::DataSet create_growing(const H5::Group& group, const std::string& name,
   // Without a cache, a failed write is seen at once and not when the dataset is closed.
   const H5::DSetAccPropList access;
   access.setChunkCache(0, 0, 0);
-  return group.createDataSet(name, type, H5::DataSpace(1, &empty, &unlimited), checksummed({&chunk_values, 1}), access);
+  return group.createDataSet(name, type, H5::DataSpace(1, &empty, &unlimited),
+                             checksummed({&chunk_values, 1}), access);
 }
 
 /// Without locks, which some cluster file systems refuse. A file under its final name is complete.
@@ -47,7 +48,8 @@ void write_file(PendingFile& pending, const std::function<void(const H5::H5File&
   // The format of HDF5 1.10 has checksums on all of its own records.
   const H5::FileAccPropList access = quiet_access();
   access.setLibverBounds(H5F_LIBVER_V110, H5F_LIBVER_V110);
-  H5::H5File file(pending.temporary().string(), H5F_ACC_TRUNC, H5::FileCreatPropList::DEFAULT, access);
+  H5::H5File file(pending.temporary().string(), H5F_ACC_TRUNC, H5::FileCreatPropList::DEFAULT,
+                  access);
   try {
     fill(file);
     file.flush(H5F_SCOPE_GLOBAL);
@@ -135,7 +137,8 @@ GrowingDataset::GrowingDataset(const H5::Group& group, const std::string& name,
 void GrowingDataset::append(std::span<const std::byte> values) {
   pending_.insert(pending_.end(), values.begin(), values.end());
   if (pending_.size() < values_per_write * value_bytes_) return;
-  const std::size_t whole_chunks = pending_.size() - pending_.size() % (chunk_values * value_bytes_);
+  const std::size_t whole_chunks =
+      pending_.size() - pending_.size() % (chunk_values * value_bytes_);
   write(std::span(pending_).first(whole_chunks));
   pending_.erase(pending_.begin(), pending_.begin() + static_cast<std::ptrdiff_t>(whole_chunks));
 }

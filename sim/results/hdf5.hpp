@@ -5,13 +5,14 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <vector>
-#include <functional>
+
 #include "sim/results/pending_file.hpp"
 
 namespace spur::hdf5 {
@@ -69,8 +70,8 @@ H5::DataSet write(const H5::Group& group, const std::string& name, const std::ve
   if (shape.empty()) shape = {values.size()};
   const H5::DataSpace space(static_cast<int>(shape.size()), shape.data());
   const bool is_checked = !values.empty() && std::is_arithmetic_v<Value>;
-  H5::DataSet dataset = group.createDataSet(name, type_of<Value>(), space,
-                                            is_checked ? checksummed(shape) : H5::DSetCreatPropList());
+  H5::DataSet dataset = group.createDataSet(
+      name, type_of<Value>(), space, is_checked ? checksummed(shape) : H5::DSetCreatPropList());
   if (!values.empty()) dataset.write(static_cast<const void*>(values.data()), type_of<Value>());
   if (!units.empty()) set_attribute(dataset, "units", units);
   return dataset;

@@ -4,8 +4,8 @@
 #include "diagnostics/report/json.hpp"
 #include "diagnostics/timing/trace.hpp"
 #include "sim/results/json_to_hdf5.hpp"
-#include "sim/text/line_reader.hpp"
 #include "sim/results/result_reader.hpp"
+#include "sim/text/line_reader.hpp"
 
 namespace spur {
 void write_profile(const H5::Group& root, const diagnostics::Profile& profile) {
@@ -59,7 +59,8 @@ std::vector<StoredSpan> read_timeline(const std::filesystem::path& path) try {
   const H5::Group timeline = profile.openGroup("timeline");
   std::vector<StoredSpan> spans(hdf5::element_count(timeline.openDataSet("name")));
   const auto fill = [&](auto member, const auto& column) {
-    if (column.size() != spans.size()) throw H5::DataSetIException("read_timeline", "a short column");
+    if (column.size() != spans.size())
+      throw H5::DataSetIException("read_timeline", "a short column");
     for (std::size_t i = 0; i < spans.size(); ++i) spans[i].*member = column[i];
   };
   fill(&StoredSpan::name, hdf5::read_texts(timeline, "name"));
@@ -68,10 +69,13 @@ std::vector<StoredSpan> read_timeline(const std::filesystem::path& path) try {
   fill(&StoredSpan::stream, hdf5::read<std::int64_t>(timeline, "stream"));
   fill(&StoredSpan::start_s, hdf5::read<double>(timeline, "start_s"));
   fill(&StoredSpan::end_s, hdf5::read<double>(timeline, "end_s"));
-  std::erase_if(spans, [](const StoredSpan& span) { return !std::isfinite(1e6 * (span.end_s + span.start_s)); });
+  std::erase_if(spans, [](const StoredSpan& span) {
+    return !std::isfinite(1e6 * (span.end_s + span.start_s));
+  });
   return spans;
 } catch (const H5::Exception&) {
-  throw InputError({path.string()}, "its timeline is damaged", "Give a whole file from spur bench.");
+  throw InputError({path.string()}, "its timeline is damaged",
+                   "Give a whole file from spur bench.");
 }
 
 }  // namespace spur

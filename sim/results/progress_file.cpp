@@ -168,7 +168,8 @@ void ProgressFile::append(Kind kind, std::span<const std::byte> content) {
 
 void ProgressFile::flush() {
   // What an earlier run wrote after its last totals must not come to follow the new records.
-  if (std::exchange(found_, std::nullopt)) require(ftruncate(descriptor_, static_cast<off_t>(size_)) == 0);
+  if (std::exchange(found_, std::nullopt))
+    require(ftruncate(descriptor_, static_cast<off_t>(size_)) == 0);
   require(!has_failed_ && write_bytes(descriptor_, size_, unwritten_));
   size_ += unwritten_.size();
   unwritten_.clear();

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string_view>
+
 #include "sim/results/summary.hpp"
 
 namespace spur {

@@ -6,10 +6,10 @@
 #include <charconv>
 #include <nlohmann/json.hpp>
 
+#include "diagnostics/timing/profile.hpp"
 #include "sim/results/result_format.hpp"
 #include "sim/results/stored_rows.hpp"
 #include "sim/text/line_reader.hpp"
-#include "diagnostics/timing/profile.hpp"
 
 namespace spur {
 namespace {
@@ -21,11 +21,13 @@ void require_sound(bool is_sound) {
 }
 
 void check_format(const H5::H5File& file, const Location& where) {
-  const std::string format = file.attrExists("format") ? attribute<std::string>(file, "format") : "";
+  const std::string format =
+      file.attrExists("format") ? attribute<std::string>(file, "format") : "";
   if (format != result_format) {
     throw InputError(where,
-                     format == diagnostics::profile_format ? "this is a profile from spur bench, not a result"
-                                              : "this HDF5 file is not a Spur result",
+                     format == diagnostics::profile_format
+                         ? "this is a profile from spur bench, not a result"
+                         : "this HDF5 file is not a Spur result",
                      "Name a file from spur run.");
   }
   const auto version = attribute<std::int64_t>(file, "format_version");
@@ -38,7 +40,8 @@ void check_format(const H5::H5File& file, const Location& where) {
 }
 
 template <class Value>
-std::vector<Value> read_exactly(const H5::Group& group, const std::string& name, std::size_t count) {
+std::vector<Value> read_exactly(const H5::Group& group, const std::string& name,
+                                std::size_t count) {
   std::vector<Value> values = hdf5::read<Value>(group, name);
   require_sound(values.size() == count);
   return values;
@@ -53,7 +56,8 @@ std::string read_one_text(const H5::Group& group, const std::string& name) {
 std::vector<Conserved> read_conserved(const H5::Group& group, const std::string& suffix,
                                       std::size_t count) {
   const auto charges = read_exactly<std::int32_t>(group, "charge" + suffix, count);
-  const auto equivalents = read_exactly<std::int32_t>(group, "reducing_equivalents" + suffix, count);
+  const auto equivalents =
+      read_exactly<std::int32_t>(group, "reducing_equivalents" + suffix, count);
   std::vector<Conserved> amounts(count);
   for (std::size_t i = 0; i < count; ++i) amounts[i] = {charges[i], equivalents[i]};
   return amounts;
@@ -67,10 +71,11 @@ Yields read_yields(const H5::Group& group) {
   yields.contents = read_conserved(group, "", yields.species.size());
   const auto basis = attribute<std::string>(group.openDataSet("g_stderr"), "basis");
   const auto* known = std::ranges::find(error_basis_names, basis);
-  require_sound(known != error_basis_names.end() && cells > 0 &&
-                yields.species.size() <= max_species &&
- std::ranges::all_of(main_species, [&](std::string_view name) { return yields.find(name).has_value(); }) &&
-                std::ranges::all_of(yields.time_ps, [](double t) { return t >= 1 && t <= 1e30; }));
+  require_sound(
+      known != error_basis_names.end() && cells > 0 && yields.species.size() <= max_species &&
+      std::ranges::all_of(main_species,
+                          [&](std::string_view name) { return yields.find(name).has_value(); }) &&
+      std::ranges::all_of(yields.time_ps, [](double t) { return t >= 1 && t <= 1e30; }));
   yields.error_basis = static_cast<ErrorBasis>(known - error_basis_names.begin());
   return yields;
 }
@@ -176,7 +181,8 @@ ResultReader::ResultReader(const std::filesystem::path& path) : name_(path.strin
 std::optional<ResultReader> open_if_result(const std::filesystem::path& path) {
   if (!is_hdf5_file(path)) return std::nullopt;
   try {
-    if (attribute<std::string>(hdf5::open_file(path), "format") == diagnostics::profile_format) return std::nullopt;
+    if (attribute<std::string>(hdf5::open_file(path), "format") == diagnostics::profile_format)
+      return std::nullopt;
   } catch (const H5::Exception&) {  // NOLINT(bugprone-empty-catch): the reader words the error
   }
   return ResultReader(path);
@@ -201,7 +207,8 @@ Totals ResultReader::totals(std::size_t point) const {
     }
     for (const auto& [stage, digits] : summary.stage_digests) {
       const char* end = digits.data() + digits.size();
-      require_sound(std::from_chars(digits.data(), end, totals.stage_digests[stage], 16).ptr == end);
+      require_sound(std::from_chars(digits.data(), end, totals.stage_digests[stage], 16).ptr ==
+                    end);
     }
     require_sound(totals.digest() == summary.digest);
     return totals;
@@ -211,7 +218,8 @@ Totals ResultReader::totals(std::size_t point) const {
 void ResultReader::for_each_block(std::size_t point, std::string_view table,
                                   const std::function<bool(const Rows&)>& take) const {
   guarded([&] {
-    RowCursor cursor(file_->openGroup(point_path(summary_, point)), summary_.points()[point], table);
+    RowCursor cursor(file_->openGroup(point_path(summary_, point)), summary_.points()[point],
+                     table);
     while (cursor.next_block() && take(cursor.block())) {
     }
   });
@@ -221,8 +229,10 @@ void ResultReader::for_each_track(std::size_t point, std::string_view table,
                                   const std::function<void(std::int64_t, double)>& begin_track,
                                   const std::function<void(const Rows&, std::size_t)>& take) const {
   guarded([&] {
-    RowCursor cursor(file_->openGroup(point_path(summary_, point)), summary_.points()[point], table);
-    const auto& labels = table == "events" ? cursor.block().events.track : cursor.block().species.track;
+    RowCursor cursor(file_->openGroup(point_path(summary_, point)), summary_.points()[point],
+                     table);
+    const auto& labels =
+        table == "events" ? cursor.block().events.track : cursor.block().species.track;
     cursor.next_block();
     std::size_t row = 0;
     for_each_block(point, "tracks", [&](const Rows& rows) {

@@ -97,7 +97,8 @@ void write_totals(const H5::Group& group, const Totals& totals, const Yields& yi
   const std::span cells = tally.cells;
   write_cells(group, cells.first(yields.g.size()), {yields.time_ps.size(), yields.species.size()});
   const std::span reactions = cells.subspan(yields.g.size());
-  if (!reactions.empty()) write_cells(group.createGroup("reactions"), reactions, {reactions.size()});
+  if (!reactions.empty())
+    write_cells(group.createGroup("reactions"), reactions, {reactions.size()});
 }
 
 /// What a series has as well as each of its points.
@@ -110,8 +111,9 @@ void write_description(const H5::Group& group, const Summary& summary) {
   const H5::Group models = group.createGroup("model");
   for (const auto& [stage, text] : summary.models) hdf5::write_text(models, stage, text);
   hdf5::write_json(group.createGroup("digests"), summary.stage_digests);
-  hdf5::write_text(group, "fingerprint", nlohmann::json(summary.fingerprint).dump(
-                                             -1, ' ', false, nlohmann::json::error_handler_t::replace));
+  hdf5::write_text(group, "fingerprint",
+                   nlohmann::json(summary.fingerprint)
+                       .dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
 void write_point(const H5::Group& group, const Summary& point, const Totals& totals) {

@@ -51,7 +51,8 @@ struct Rows {
   }
 
   static void fields(auto& self, auto& archive) {
-    for_each_column(self, [&](const char*, const char*, const char*, auto& column) { archive(column); });
+    for_each_column(self,
+                    [&](const char*, const char*, const char*, auto& column) { archive(column); });
   }
 };
 

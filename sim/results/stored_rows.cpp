@@ -126,11 +126,12 @@ RowCursor::RowCursor(const H5::Group& group, const Summary& point, std::string_v
 
 bool RowCursor::next_block() {
   if (next_ >= count_) return false;
-  Rows::for_each_column(block_, [&](const char* table, const char* name, const char*, auto& values) {
-    if (table != table_ || !is_stored(point_, table, name)) return;
-    values.resize(std::min(rows_per_block, count_ - next_));
-    read_column(group_.openDataSet(name), next_, point_, values);
-  });
+  Rows::for_each_column(block_,
+                        [&](const char* table, const char* name, const char*, auto& values) {
+                          if (table != table_ || !is_stored(point_, table, name)) return;
+                          values.resize(std::min(rows_per_block, count_ - next_));
+                          read_column(group_.openDataSet(name), next_, point_, values);
+                        });
   next_ += rows_per_block;
   return true;
 }

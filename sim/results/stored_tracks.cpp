@@ -23,8 +23,8 @@ void require_in_range(bool is_in_range, const ResultReader& result) {
 
 Position stored_position_nm(const auto& columns, std::size_t row, const ResultReader& result) {
   const Position at{columns.x_nm[row], columns.y_nm[row], columns.z_nm[row]};
-  require_in_range(std::max({std::abs(at.x), std::abs(at.y), std::abs(at.z)}) <= 2 * max_coordinate_nm,
-                   result);
+  require_in_range(
+      std::max({std::abs(at.x), std::abs(at.y), std::abs(at.z)}) <= 2 * max_coordinate_nm, result);
   return at;
 }
 
@@ -42,15 +42,17 @@ void read_stored_events(const std::filesystem::path& path, EventRows& rows) {
       [&](const Rows& block, std::size_t i) {
         const Rows::Events& events = block.events;
         const bool may_have_parent = events.state[i] == State::electron;
-        require_in_range(events.energy_eV[i] >= 0 && (may_have_parent || events.parent[i] == no_parent),
-                         result);
-        rows.store.append(events.track[i], {stored_position_nm(events, i, result), events.energy_eV[i],
-                                            ++record, events.parent[i], events.state[i]});
+        require_in_range(
+            events.energy_eV[i] >= 0 && (may_have_parent || events.parent[i] == no_parent), result);
+        rows.store.append(events.track[i],
+                          {stored_position_nm(events, i, result), events.energy_eV[i], ++record,
+                           events.parent[i], events.state[i]});
       });
   rows.finish({"Spur result", result.summary().physics, {path}, true});
 }
 
-TrackStore<SpeciesRow> read_stored_species(const std::filesystem::path& path, SpeciesList& species) {
+TrackStore<SpeciesRow> read_stored_species(const std::filesystem::path& path,
+                                           SpeciesList& species) {
   const ResultReader result = open_as_source(path, "species");
   const Summary& summary = result.summary();
   const Setting origin = text_setting(path.string(), "");

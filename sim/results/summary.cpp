@@ -25,19 +25,22 @@ Balance balance_of(const Yields& yields, std::size_t time) {
 
 std::optional<std::size_t> Yields::find(std::string_view name) const {
   const auto found = std::ranges::find(species, name);
-  return found == species.end() ? std::nullopt : std::optional<std::size_t>(found - species.begin());
+  return found == species.end() ? std::nullopt
+                                : std::optional<std::size_t>(found - species.begin());
 }
 
 std::optional<std::size_t> Yields::find(double at_ps) const {
   const auto found = std::ranges::find(time_ps, at_ps);
-  return found == time_ps.end() ? std::nullopt : std::optional<std::size_t>(found - time_ps.begin());
+  return found == time_ps.end() ? std::nullopt
+                                : std::optional<std::size_t>(found - time_ps.begin());
 }
 
 std::vector<std::size_t> Yields::decades() const {
   std::vector<std::size_t> times;
   for (std::size_t time = 0; time < time_ps.size(); ++time) {
     const double power = std::log10(time_ps[time]);
-    if (std::abs(power - std::round(power)) < 1e-9 || time + 1 == time_ps.size()) times.push_back(time);
+    if (std::abs(power - std::round(power)) < 1e-9 || time + 1 == time_ps.size())
+      times.push_back(time);
   }
   return times;
 }

@@ -27,7 +27,8 @@ std::string describe_tracks(const Summary& summary) {
   if (summary.discarded > 0) {
     return fmt::format("{} (and {} that were discarded)", summary.tracks, summary.discarded);
   }
-  if (summary.repeat <= 1 || summary.tracks < summary.repeat) return fmt::format("{}", summary.tracks);
+  if (summary.repeat <= 1 || summary.tracks < summary.repeat)
+    return fmt::format("{}", summary.tracks);
   return fmt::format("{} ({} in the source, each sampled {} times)", summary.tracks,
                      summary.tracks / summary.repeat, summary.repeat);
 }
@@ -93,7 +94,8 @@ std::string series_table(const Summary& summary, YieldUnit unit) {
   }
   const Yields& first = summary.series.front().yields;
   return fmt::format("\nYields at {} in {}, {}\n\n{}", time_label(first.time_ps.back()),
-                     name_of(unit), describe_errors(first.error_basis), diagnostics::lay_out(table));
+                     name_of(unit), describe_errors(first.error_basis),
+                     diagnostics::lay_out(table));
 }
 
 std::string describe_balance(const Summary& summary) {
@@ -167,15 +169,18 @@ std::vector<std::pair<std::string, std::string>> facts_of(const Summary& summary
       fmt::format("{}, {} thermalisation", summary.prechemistry_model, summary.thermalisation));
   add(!summary.chemistry_model.empty(), "chemistry",
       summary.chemistry_model + ", " + summary.solution);
-  add(summary.shard_count > 1, "shard", fmt::format("{}/{}", summary.shard_index, summary.shard_count));
+  add(summary.shard_count > 1, "shard",
+      fmt::format("{}/{}", summary.shard_index, summary.shard_count));
   add(true, "tracks", describe_tracks(summary));
   add(summary.events > 0, "events", fmt::format("{}", summary.events));
   add(true, "deposited", fmt::format("{:.6g} eV", summary.deposited_eV));
   add(summary.below_range > 0, "not followed",
       fmt::format("{:.6g} eV, of {} ions that slowed below the model's range; it is left out of G",
                   summary.untracked_eV, summary.below_range));
-  add(!std::isnan(summary.let_keV_per_um), "LET", fmt::format("{:#.4g} keV/um", summary.let_keV_per_um));
-  if (summary.series.empty() && summary.deposited_eV > 0) add(true, "balance", describe_balance(summary));
+  add(!std::isnan(summary.let_keV_per_um), "LET",
+      fmt::format("{:#.4g} keV/um", summary.let_keV_per_um));
+  if (summary.series.empty() && summary.deposited_eV > 0)
+    add(true, "balance", describe_balance(summary));
   add(true, "digest", fmt::format("{} (seed {})", summary.digest, summary.seed));
   return facts;
 }
@@ -186,7 +191,8 @@ std::string to_text(const Summary& summary, YieldUnit unit) {
     text += fmt::format("{:<15}{}\n", label, printable(value));
   }
   if (!summary.series.empty()) return text + series_table(summary, unit);
-  if (summary.deposited_eV == 0) return text + "\nNo energy was deposited, so there are no yields.\n";
+  if (summary.deposited_eV == 0)
+    return text + "\nNo energy was deposited, so there are no yields.\n";
   return text +
          fmt::format("\nYields in {}, {}\n", name_of(unit),
                      describe_errors(summary.yields.error_basis)) +
@@ -195,7 +201,8 @@ std::string to_text(const Summary& summary, YieldUnit unit) {
 
 std::string to_json_text(const Summary& summary, YieldUnit unit) {
   // NaN becomes null.
-  return to_json(summary, unit).dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n";
+  return to_json(summary, unit).dump(2, ' ', false, nlohmann::json::error_handler_t::replace) +
+         "\n";
 }
 
 }  // namespace spur

@@ -101,8 +101,8 @@ double Tally::standard_error(std::size_t cell) const {
   const Cell& sums = cells[cell];
   const Wide n = sums.n;
   const Wide e = energy;
-  const Wide scaled_residuals = e * e * sums.n_squared -
-                                2 * n * e * sums.n_times_energy + n * n * energy_squared;
+  const Wide scaled_residuals =
+      e * e * sums.n_squared - 2 * n * e * sums.n_times_energy + n * n * energy_squared;
   const auto count = static_cast<double>(samples);
   const double count_error =
       std::sqrt(count / (count - 1) * scaled_residuals.convert_to<double>()) /

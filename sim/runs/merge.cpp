@@ -24,13 +24,13 @@ void require_all(const ShardFiles& shards, std::uint64_t count) {
   }
   if (missing.empty()) return;
   const std::uint64_t unnamed = count - shards.size() - missing.size();
-  throw InputError({"spur merge"},
-                   fmt::format("shard{} {}{} missing", missing.size() > 1 ? "s" : "",
-                               fmt::join(missing, ", "),
-                               unnamed > 0          ? fmt::format(" and {} more are", unnamed)
-                               : missing.size() > 1 ? " are"
-                                                    : " is"),
-                   "Run each with --shard, and name all of them here.");
+  throw InputError(
+      {"spur merge"},
+      fmt::format("shard{} {}{} missing", missing.size() > 1 ? "s" : "", fmt::join(missing, ", "),
+                  unnamed > 0          ? fmt::format(" and {} more are", unnamed)
+                  : missing.size() > 1 ? " are"
+                                       : " is"),
+      "Run each with --shard, and name all of them here.");
 }
 
 /// No file is kept open: there may be thousands.
@@ -40,19 +40,22 @@ ShardFiles sort_shards(const std::vector<std::filesystem::path>& files, const Su
     const Summary shard = read_summary(file);
     std::string change = describe_change(first.fingerprint, shard.fingerprint);
     if (change.empty() && shard.shard_count != first.shard_count) {
-      change = fmt::format("it is one of {} shards, and not of {}", shard.shard_count, first.shard_count);
+      change = fmt::format("it is one of {} shards, and not of {}", shard.shard_count,
+                           first.shard_count);
     }
     if (!change.empty()) {
-      throw InputError({file.string()},
-                       fmt::format("it does not match {}: {}", quote(files.front().string()), change),
-                       "Merge the shards of one run: the same deck, inputs, version and N.");
+      throw InputError(
+          {file.string()},
+          fmt::format("it does not match {}: {}", quote(files.front().string()), change),
+          "Merge the shards of one run: the same deck, inputs, version and N.");
     }
     const auto [earlier, is_new] = shards.emplace(shard.shard_index, file);
     if (!is_new) {
-      throw InputError({file.string()},
-                       fmt::format("it overlaps {}: both are shard {}/{}",
-                                   quote(earlier->second.string()), shard.shard_index, shard.shard_count),
-                       "Name each shard once.");
+      throw InputError(
+          {file.string()},
+          fmt::format("it overlaps {}: both are shard {}/{}", quote(earlier->second.string()),
+                      shard.shard_index, shard.shard_count),
+          "Name each shard once.");
     }
   }
   require_all(shards, first.shard_count);
@@ -74,7 +77,8 @@ void add_shard_totals(const ResultReader& shard, std::vector<Totals>& points) {
 void copy_shard_rows(const ResultReader& shard, std::size_t point, const RowSink& sink) {
   const Summary& summary = shard.summary().points()[point];
   for (const std::string_view table : {"tracks", "events", "species"}) {
-    if ((table == "events" && !summary.stores_events) || (table == "species" && !summary.stores_species)) {
+    if ((table == "events" && !summary.stores_events) ||
+        (table == "species" && !summary.stores_species)) {
       continue;
     }
     shard.for_each_block(point, table, [&](const Rows& rows) {

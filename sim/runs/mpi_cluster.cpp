@@ -22,11 +22,12 @@ Cluster::Cluster(int expected_ranks) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
   MPI_Comm_size(MPI_COMM_WORLD, &size_);
   if (size_ != expected_ranks || threading < MPI_THREAD_SERIALIZED) {
-    throw InputError({"spur run"},
-                     size_ != expected_ranks
-                         ? fmt::format("it was started as {} ranks, and MPI sees {}", expected_ranks, size_)
-                         : "this MPI cannot be called from several threads",
-                     "Start it with the mpirun of the Open MPI that Spur was built with.");
+    throw InputError(
+        {"spur run"},
+        size_ != expected_ranks
+            ? fmt::format("it was started as {} ranks, and MPI sees {}", expected_ranks, size_)
+            : "this MPI cannot be called from several threads",
+        "Start it with the mpirun of the Open MPI that Spur was built with.");
   }
   MPI_Comm machine{};
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &machine);

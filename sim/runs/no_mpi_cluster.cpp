@@ -7,9 +7,10 @@ namespace spur {
 
 Cluster::Cluster(int expected_ranks) {
   if (expected_ranks <= 1) return;
-  throw InputError({"spur run"},
-                   fmt::format("it was started as {} ranks, and this build has no MPI", expected_ranks),
-                   "Install libopenmpi-dev and build again, or split the run with --shard.");
+  throw InputError(
+      {"spur run"},
+      fmt::format("it was started as {} ranks, and this build has no MPI", expected_ranks),
+      "Install libopenmpi-dev and build again, or split the run with --shard.");
 }
 
 Cluster::~Cluster() = default;

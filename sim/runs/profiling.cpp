@@ -1,15 +1,15 @@
 #include "sim/runs/profiling.hpp"
 
+#include <deque>
 #include <stdexcept>
 #include <utility>
 
 #include "diagnostics/gpu/gpu.hpp"
 #include "diagnostics/timing/bench.hpp"
 #include "diagnostics/timing/controls.hpp"
-#include "sim/pipeline/scheduler.hpp"
 #include "sim/pipeline/description.hpp"
+#include "sim/pipeline/scheduler.hpp"
 #include "sim/version.hpp"
-#include <deque>
 
 namespace spur {
 diagnostics::Build audit_own_build(const std::optional<Device>& device,
@@ -55,7 +55,8 @@ void record_work(const Summary& summary, diagnostics::Profile& profile) {
   profile.stage_digests = summary.stage_digests;
   profile.counts = {{"tracks", summary.tracks}, {"events", summary.events}};
   const Summary& point = summary.points().front();
-  if (point.stores_events) profile.counts["tracks_with_stored_events"] = summary.tracks / summary.repeat;
+  if (point.stores_events)
+    profile.counts["tracks_with_stored_events"] = summary.tracks / summary.repeat;
   if (point.stores_species) profile.counts["tracks_with_stored_species"] = summary.tracks;
   profile.settings = settings_of(summary.deck);
 }
@@ -72,7 +73,8 @@ Benchmark benchmark_study(const Study& study, const Backend& backend, diagnostic
     for (Lanes& lanes : points) {
       const HistoryRange histories = study.histories_of(lanes.job());
       // In a short job, a lane might get its first batch, and allocate, only in a timed pass.
-      for (std::size_t lane = 0; passes_run == 1 && backend.is_cuda() && lane < lane_count; ++lane) {
+      for (std::size_t lane = 0; passes_run == 1 && backend.is_cuda() && lane < lane_count;
+           ++lane) {
         lanes.process(lane, first_batch(lanes.job(), histories, backend.batch_events), timing);
       }
       totals.push_back(empty_totals(lanes.job()));

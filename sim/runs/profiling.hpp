@@ -31,6 +31,6 @@ struct Benchmark {
 
 /// Stored rows are made and brought to the host, but not written. Throws if two passes differ.
 Benchmark benchmark_study(const Study& study, const Backend& backend, diagnostics::Profile profile,
-                        std::optional<int> passes);
+                          std::optional<int> passes);
 
 }  // namespace spur

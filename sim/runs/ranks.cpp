@@ -33,7 +33,8 @@ class RankZero final : public WorkSource {
  public:
   RankZero(Cluster& cluster, std::size_t point) : cluster_(cluster), point_(point) {}
 
-  HistoryRange exchange(std::size_t lane, std::optional<Portion> done, std::uint64_t events) override {
+  HistoryRange exchange(std::size_t lane, std::optional<Portion> done,
+                        std::uint64_t events) override {
     Packer message;
     message(Request{lane, events, done.has_value()});
     if (done) message(*done);
@@ -89,9 +90,10 @@ std::string first_obstacle(const std::vector<Readiness>& ranks) {
     if (!error.empty()) return rank == 0 ? error : fmt::format("rank {}: {}", rank, error);
     const std::string change = describe_change(ranks.front().identity, ranks[rank].identity);
     if (change.empty()) continue;
-    return fmt::format("rank {}: its run is not that of rank 0: {} there. Give every rank the same "
-                       "program, command and files.",
-                       rank, change);
+    return fmt::format(
+        "rank {}: its run is not that of rank 0: {} there. Give every rank the same "
+        "program, command and files.",
+        rank, change);
   }
   return "";
 }

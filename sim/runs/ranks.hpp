@@ -3,8 +3,8 @@
 #pragma once
 
 #include "sim/pipeline/scheduler.hpp"
-#include "sim/runs/cluster.hpp"
 #include "sim/results/summary.hpp"
+#include "sim/runs/cluster.hpp"
 
 namespace spur {
 

@@ -55,16 +55,18 @@ void record_leg(Leg leg, const Study& study, const Workforce& workforce,
   profile.execution["ranks"] = static_cast<std::uint64_t>(ranks);
   profile.execution["messages"] = leg.traffic.messages;
   profile.execution["message_bytes"] = leg.traffic.bytes;
-  profile.execution["message_handling_us"] = static_cast<std::uint64_t>(1e6 * leg.traffic.handling_s);
+  profile.execution["message_handling_us"] =
+      static_cast<std::uint64_t>(1e6 * leg.traffic.handling_s);
 }
 
 }  // namespace
 
 Summary run_study(const Study& study, const Workforce& workforce, RunOutput& output,
-                  diagnostics::Profile profile, double started_s, const ProgressWatcher& watch) try {
+                  diagnostics::Profile profile, double started_s,
+                  const ProgressWatcher& watch) try {
   // The card's state takes milliseconds to read, which is done while the batches run.
-  auto machine =
-      std::async(std::launch::async, diagnostics::inspect_machine, workforce.backend.first_device());
+  auto machine = std::async(std::launch::async, diagnostics::inspect_machine,
+                            workforce.backend.first_device());
   Leg leg = run_remaining_histories(study, workforce, output, watch);
   leg.pass.wall_s = now_s() - started_s - profile.start_up_s();
   Summary summary = output.summary(study);

@@ -32,7 +32,8 @@ RunOutput::RunOutput(OutputOptions options)
 std::optional<Summary> RunOutput::begin(const Study& study, const Notes& notes) {
   const std::lock_guard lock(mutex_);
   protect_inputs(options_.target, study.inputs);
-  const std::optional<ProgressFile::Saved> saved = options_.resumes ? progress_.found() : std::nullopt;
+  const std::optional<ProgressFile::Saved> saved =
+      options_.resumes ? progress_.found() : std::nullopt;
   if (saved) {
     const std::string change = describe_change(saved->heading.fingerprint, study.identity());
     if (!change.empty() || saved->points.size() != study.jobs.size()) {

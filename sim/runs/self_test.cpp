@@ -4,8 +4,8 @@
 
 #include "kernels/math/distributions.hpp"
 #include "sim/models/built_in.hpp"
-#include "sim/pipeline/scheduler.hpp"
 #include "sim/pipeline/description.hpp"
+#include "sim/pipeline/scheduler.hpp"
 
 namespace spur {
 namespace {

@@ -27,7 +27,8 @@ Fingerprint fingerprint_of(const Summary& description, const Job& job) {
     for (const std::filesystem::path& file : input.second) hash = hash_file(hash, file);
     print[key] = "a file with the hash " + hexadecimal(hash);
   }
-  print["the program version"] = fmt::format("{} (commit {})", description.version, description.commit);
+  print["the program version"] =
+      fmt::format("{} (commit {})", description.version, description.commit);
   return print;
 }
 
@@ -49,7 +50,8 @@ Summary describe_series(const Deck& deck, const std::vector<Job>& jobs) {
 HistoryRange Study::histories_of(const Job& job) const {
   const std::uint64_t samples = job.history_count() / job.histories_per_sample();
   const auto start_of = [&](std::uint64_t index) {
-    return static_cast<std::uint64_t>(Sum{samples} * index / shard.count) * job.histories_per_sample();
+    return static_cast<std::uint64_t>(Sum{samples} * index / shard.count) *
+           job.histories_per_sample();
   };
   return {start_of(shard.index), start_of(shard.index + 1)};
 }

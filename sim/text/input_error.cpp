@@ -1,6 +1,7 @@
 #include "sim/text/input_error.hpp"
 
 #include <fmt/core.h>
+
 #include <memory>
 #include <set>
 

@@ -38,9 +38,12 @@ TEST(Flight, FollowsTheElasticFormulas) {
     }
     const double elastic_per_nm = molecules_per_nm3 * elastic.cross_section_nm2;
     const double total_per_nm = elastic_per_nm + water().rate({node, 0}, inelastic_column);
-    const auto term = [](double n, double versine) { return (1 + n) * versine / (2 * n + versine); };
+    const auto term = [](double n, double versine) {
+      return (1 + n) * versine / (2 * n + versine);
+    };
     EXPECT_TRUE(follows(lengths, [&](double x) { return 1 - std::exp(-x * total_per_nm); }));
-    EXPECT_TRUE(has_probability(static_cast<double>(versines.size()), sample_size, elastic_per_nm / total_per_nm));
+    EXPECT_TRUE(has_probability(static_cast<double>(versines.size()), sample_size,
+                                elastic_per_nm / total_per_nm));
     EXPECT_TRUE(follows(azimuths, [](double x) { return 0.5 + x / (2 * std::numbers::pi); }));
     EXPECT_TRUE(follows(versines, [&](double v) {
       return (1 - elastic.backward_share) * term(elastic.forward_screening, v) +
@@ -55,8 +58,10 @@ TEST(Collision, ChoosesChannelsByTheirCrossSections) {
     const double energy_eV = node_eV(node);
     std::vector<double> rates;
     rates.reserve(channel_count);
-    for (int j = 0; j < shell_count; ++j) rates.push_back(ionisation_spectrum(Projectile::electron, energy_eV, j).total);
-    for (int k = 0; k < level_count; ++k) rates.push_back(lines.cross_section(Projectile::electron, energy_eV, k));
+    for (int j = 0; j < shell_count; ++j)
+      rates.push_back(ionisation_spectrum(Projectile::electron, energy_eV, j).total);
+    for (int k = 0; k < level_count; ++k)
+      rates.push_back(lines.cross_section(Projectile::electron, energy_eV, k));
     rates.push_back(molecules_per_nm3 * attachment_nm2(energy_eV));
     rates.push_back(molecules_per_nm3 * vibration_nm2(energy_eV));
     std::vector<double> counts(channel_count);
@@ -75,19 +80,22 @@ TEST(Collision, ChoosesChannelsByTheirCrossSections) {
 }
 
 TEST(Collision, EjectsElectronsByTheBornSpectrumBetweenNodes) {
-  for (const auto& [projectile, energy_eV, shell] :
-       {std::tuple{Projectile::electron, 103.0, 0}, {Projectile::electron, 1.02e6, 2},
-        {Projectile::electron, 5150.0, 4}, {Projectile::proton, 1.03e6, 3}}) {
+  for (const auto& [projectile, energy_eV, shell] : {std::tuple{Projectile::electron, 103.0, 0},
+                                                     {Projectile::electron, 1.02e6, 2},
+                                                     {Projectile::electron, 5150.0, 4},
+                                                     {Projectile::proton, 1.03e6, 3}}) {
     const double limit_eV = ejected_limit_eV(projectile, energy_eV, threshold_eV(shell));
     const IonisationSpectrum spectrum = ionisation_spectrum(projectile, energy_eV, shell);
     std::vector<double> below{0};
     for (const double cell : spectrum.cells) below.push_back(below.back() + cell / spectrum.total);
     std::vector<double> ejected_eV(sample_size);
     for (std::uint32_t i = 0; i < sample_size; ++i) {
-      ejected_eV[i] = draw_ejected_eV(water(), GridPoint::of(projectile, static_cast<float>(energy_eV)),
-                                      shell, static_cast<float>(limit_eV), words_for(i)[1]);
+      ejected_eV[i] =
+          draw_ejected_eV(water(), GridPoint::of(projectile, static_cast<float>(energy_eV)), shell,
+                          static_cast<float>(limit_eV), words_for(i)[1]);
     }
-    const double cells_per_e_fold = static_cast<double>(spectrum.cells.size()) / std::log1p(limit_eV / 2);
+    const double cells_per_e_fold =
+        static_cast<double>(spectrum.cells.size()) / std::log1p(limit_eV / 2);
     EXPECT_TRUE(follows(ejected_eV, [&](double w) {
       const double place = std::log1p(w / 2) * cells_per_e_fold;
       const auto cell = std::min(static_cast<std::size_t>(place), below.size() - 2);
@@ -98,7 +106,8 @@ TEST(Collision, EjectsElectronsByTheBornSpectrumBetweenNodes) {
 
 TEST(Collision, NeverTakesMoreThanThereIsAtAnyDraw) {
   for (int step = 0; step <= 3000; ++step) {
-    const double energy_eV = lowest_electron_eV * std::pow(highest_electron_eV / lowest_electron_eV, step / 3000.0);
+    const double energy_eV =
+        lowest_electron_eV * std::pow(highest_electron_eV / lowest_electron_eV, step / 3000.0);
     const GridPoint point = GridPoint::of(Projectile::electron, static_cast<float>(energy_eV));
     for (std::uint32_t i = 0; i < 200; ++i) {
       RandomWords words = words_for(i);
@@ -106,7 +115,8 @@ TEST(Collision, NeverTakesMoreThanThereIsAtAnyDraw) {
         if (i % 5 == k || i < 2) words.at(k) = i % 2 == 0 ? 0 : ~0U;
       }
       Offset direction{0, 0, i % 3 == 0 ? -1.F : 1.F};
-      const Collision hit = collide(water(), Projectile::electron, energy_eV, point, direction, words);
+      const Collision hit =
+          collide(water(), Projectile::electron, energy_eV, point, direction, words);
       ASSERT_TRUE(hit.loss_eV >= 0 && hit.loss_eV <= energy_eV && hit.ejected_eV >= 0) << energy_eV;
       ASSERT_NEAR(dot(direction, direction), 1, 1e-5);
       if (hit.ionises()) {
@@ -122,14 +132,16 @@ TEST(Collision, AHardOneKeepsTheMomentumAcrossTheTrack) {
   int hard = 0;
   for (std::uint32_t i = 0; i < sample_size; ++i) {
     Offset direction{0, 0, 1};
-    const Collision hit = collide(water(), Projectile::electron, energy_eV,
-                                  GridPoint::of(Projectile::electron, energy_eV), direction, words_for(i));
+    const Collision hit =
+        collide(water(), Projectile::electron, energy_eV,
+                GridPoint::of(Projectile::electron, energy_eV), direction, words_for(i));
     if (hit.ejected_eV <= 200) continue;
     ++hard;
     const double ejected = momentum_eV(hit.ejected_eV);
     const double rest = momentum_eV(energy_eV - hit.ejected_eV);
     ASSERT_NEAR((ejected * hit.ejected_direction.x + rest * direction.x) / ejected, 0, 1e-4);
-    ASSERT_NEAR((ejected * hit.ejected_direction.z + rest * direction.z) / momentum_eV(energy_eV), 1, 1e-5);
+    ASSERT_NEAR((ejected * hit.ejected_direction.z + rest * direction.z) / momentum_eV(energy_eV),
+                1, 1e-5);
   }
   EXPECT_GT(hard, 100);
 }

@@ -5,10 +5,10 @@
 #include <set>
 
 #include "kernels/math/distributions.hpp"
+#include "kernels/math/portable_double.hpp"
 #include "kernels/math/random.hpp"
 #include "kernels/math/search.hpp"
 #include "kernels/math/table.hpp"
-#include "kernels/math/portable_double.hpp"
 #include "tests/support/statistics.hpp"
 
 namespace spur::test {

@@ -7,7 +7,8 @@ namespace {
 
 TEST(ShortGpuMemory, BatchesShrinkAndALargeTrackSaysWhatItNeeds) {
   SKIP_WITHOUT_GPU();
-  const Job job = beam_job("particle='electron', energy='10 keV', tracks=3000", {"chemistry.end_time=1ns"});
+  const Job job =
+      beam_job("particle='electron', energy='10 keV', tracks=3000", {"chemistry.end_time=1ns"});
   const std::string expected = simulate(job, on_gpu()).digest;
 
   std::size_t free_bytes = 0;
@@ -16,9 +17,11 @@ TEST(ShortGpuMemory, BatchesShrinkAndALargeTrackSaysWhatItNeeds) {
   ASSERT_EQ(cudaMemGetInfo(&free_bytes, &all_bytes), cudaSuccess);
   ASSERT_EQ(cudaMalloc(&memory, free_bytes - 300'000'000), cudaSuccess);
   const DeviceMemory ballast(memory);
-  EXPECT_EQ(simulate(job, {.backend = BackendChoice::cuda, .batch_events = 4'000'000}).digest, expected);
+  EXPECT_EQ(simulate(job, {.backend = BackendChoice::cuda, .batch_events = 4'000'000}).digest,
+            expected);
   try {
-    simulate(beam_job("particle='electron', energy='10 MeV', tracks=1", {"chemistry.end_time=1ns"}), on_gpu());
+    simulate(beam_job("particle='electron', energy='10 MeV', tracks=1", {"chemistry.end_time=1ns"}),
+             on_gpu());
     FAIL() << "it ran";
   } catch (const std::runtime_error& error) {
     EXPECT_NE(std::string(error.what()).find("need about"), std::string::npos) << error.what();

@@ -11,13 +11,15 @@ namespace {
 /// A real engine with a share of a small pool, counted in histories. Like a buffer, it only grows.
 class CrampedEngine final : public Engine {
  public:
-  CrampedEngine(const Job& job, std::atomic<std::int64_t>& pool) : engine_(make_cpu_engine(job)), pool_(pool) {}
+  CrampedEngine(const Job& job, std::atomic<std::int64_t>& pool)
+      : engine_(make_cpu_engine(job)), pool_(pool) {}
   ~CrampedEngine() override { pool_ += held_; }
   CrampedEngine(const CrampedEngine&) = delete;
   CrampedEngine& operator=(const CrampedEngine&) = delete;
 
   BatchResult process(HistoryRange range, Timing timing) override {
-    const std::int64_t more = std::max<std::int64_t>(0, static_cast<std::int64_t>(range.size()) - held_);
+    const std::int64_t more =
+        std::max<std::int64_t>(0, static_cast<std::int64_t>(range.size()) - held_);
     held_ += more;
     if ((pool_ -= more) < 0 && more > 0) throw BatchTooLarge("planted");
     return engine_->process(range, timing);
@@ -32,7 +34,8 @@ class CrampedEngine final : public Engine {
 std::string digest_with_room_for(const Job& job, std::int64_t histories) {
   std::atomic<std::int64_t> pool = histories;
   const Backend backend{.devices = {}, .lanes = 3, .batch_events = 5000};
-  Lanes lanes(job, backend, [&](std::size_t) { return std::make_unique<CrampedEngine>(job, pool); });
+  Lanes lanes(job, backend,
+              [&](std::size_t) { return std::make_unique<CrampedEngine>(job, pool); });
   Totals totals = empty_totals(job);
   process_job(lanes, [&](const Portion& portion) { totals.add(portion.totals); });
   return totals.digest();
@@ -40,7 +43,8 @@ std::string digest_with_room_for(const Job& job, std::int64_t histories) {
 
 TEST(ShortMemory, BatchesShrinkDownToOneTrackInOneLane) {
   const Job job = beam_job("particle='electron', energy='1 keV', tracks=600");
-  for (const std::int64_t room : {40, 5, 1}) EXPECT_EQ(digest_with_room_for(job, room), simulate(job).digest);
+  for (const std::int64_t room : {40, 5, 1})
+    EXPECT_EQ(digest_with_room_for(job, room), simulate(job).digest);
 }
 
 TEST(ShortMemory, ATrackThatCannotFitSaysWhatItNeeds) {
@@ -57,7 +61,8 @@ using LongRuns = Commands;
 TEST_F(LongRuns, TakeNoMoreMemoryThanShortOnes) {
   write_beam("particle='electron', energy='8 eV'");
   const auto peak_kB = [&](const std::string& tracks) {
-    const Outcome outcome = spur({"run", "beam.toml", "--backend", "cpu", "--threads", "2", "--force", "--set", "source.tracks=" + tracks},
+    const Outcome outcome = spur({"run", "beam.toml", "--backend", "cpu", "--threads", "2",
+                                  "--force", "--set", "source.tracks=" + tracks},
                                  "export ASAN_OPTIONS=quarantine_size_mb=0;");
     EXPECT_EQ(outcome.status, 0);
     return outcome.peak_memory_kB;

@@ -40,8 +40,10 @@ Words with(Words words, const Words& more) {
 TEST_F(Resuming, KillsAtRandomMomentsChangeNothing) {
   // Slow for its rows, so that it lasts through several saves on any back end.
   write_beam("particle='electron', energy=['300 eV', '500 eV'], tracks=1500",
-             "[chemistry]\nend_time = '10 ms'\nsolutes = {O2 = '1 uM'}\n[output]\nevents = true\nspecies = true\n");
-  const Words run{"run", "beam.toml", "--backend", "cpu", "--threads", "2", "--batch-events", "500"};
+             "[chemistry]\nend_time = '10 ms'\nsolutes = {O2 = '1 uM'}\n[output]\nevents = "
+             "true\nspecies = true\n");
+  const Words run{"run",       "beam.toml", "--backend",      "cpu",
+                  "--threads", "2",         "--batch-events", "500"};
   const double start_s = now_s();
   succeed(with(run, {"-o", "whole.h5"}));
   const double whole_s = now_s() - start_s;
@@ -53,8 +55,10 @@ TEST_F(Resuming, KillsAtRandomMomentsChangeNothing) {
     ASSERT_LT(attempt, 500);
     const Program program(folder.path(), with(run, {"--resume"}));
     const double longest_s = whole_s * (0.25 + 0.01 * attempt);
-    std::this_thread::sleep_for(std::chrono::duration<double>(std::uniform_real_distribution(0.0, longest_s)(generator)));
-    const int signal = std::array{SIGKILL, SIGTERM, SIGKILL, SIGHUP}.at(static_cast<std::size_t>(attempt % 4));
+    std::this_thread::sleep_for(
+        std::chrono::duration<double>(std::uniform_real_distribution(0.0, longest_s)(generator)));
+    const int signal =
+        std::array{SIGKILL, SIGTERM, SIGKILL, SIGHUP}.at(static_cast<std::size_t>(attempt % 4));
     kill(program.id(), signal);
     outcome = program.wait();
     ASSERT_TRUE(outcome.status == 0 || outcome.status == 128 + signal) << outcome.err;
@@ -68,7 +72,8 @@ TEST_F(Resuming, KillsAtRandomMomentsChangeNothing) {
                   succeed({"export", "whole.h5", table, "--point", point}).out);
     }
   }
-  EXPECT_EQ(folder.file_names(), (Words{"beam.h5", "beam.toml", "deck.toml", "tracks.csv", "whole.h5"}));
+  EXPECT_EQ(folder.file_names(),
+            (Words{"beam.h5", "beam.toml", "deck.toml", "tracks.csv", "whole.h5"}));
 }
 
 TEST_F(Resuming, AKillLosesOnlyTheWorkSinceTheLastSave) {
@@ -77,13 +82,14 @@ TEST_F(Resuming, AKillLosesOnlyTheWorkSinceTheLastSave) {
 }
 
 TEST_F(Resuming, AProgressFileCutAnywhereStillGivesTheResult) {
-  const Words run{"run", "beam.toml", "--set", "source.tracks=12000", "--backend", "cpu"};
+  const Words run{"run", "beam.toml", "--backend", "cpu", "--threads", "2"};
   succeed(with(run, {"-o", "whole.h5"}));
   interrupt_endless(run, SIGTERM);
   const std::string saved = read_file(progress());
   std::string flipped = saved;
   flipped[saved.size() / 2] ^= 1;
-  for (const std::string& damaged : {saved + "a torn record", saved.substr(0, saved.size() - 9), flipped, saved.substr(0, 5)}) {
+  for (const std::string& damaged :
+       {saved + "a torn record", saved.substr(0, saved.size() - 9), flipped, saved.substr(0, 5)}) {
     fs::remove(folder.path() / "beam.h5");
     folder.write("beam.h5.progress", damaged);
     succeed(with(run, {"--resume"}));
@@ -103,7 +109,8 @@ TEST_F(Resuming, AChangeIsRefusedByName) {
 }
 
 TEST_F(Resuming, AnotherProgramVersionIsRefused) {
-  Fingerprint older = load_study(read_deck(folder.path() / "beam.toml", {}), {}, ignore_notes).identity();
+  Fingerprint older =
+      load_study(read_deck(folder.path() / "beam.toml", {}), {}, ignore_notes).identity();
   older.at("the program version") = "0.0.1";
   {
     ProgressFile file(folder.path() / "beam.h5");
@@ -117,16 +124,19 @@ TEST_F(Resuming, AFullDiskKeepsTheEarlierResultAndCanBeResumed) {
   succeed({"run", "beam.toml", "-o", "whole.h5"});
   // The progress is a little smaller than the result: one limit stops each.
   const auto result_blocks = fs::file_size(folder.path() / "whole.h5") / 512;
-  for (const auto& [blocks, file] : {std::pair{result_blocks / 4, "beam.h5.progress"}, {result_blocks - 20, "beam.h5"}}) {
+  for (const auto& [blocks, file] :
+       {std::pair{result_blocks / 4, "beam.h5.progress"}, {result_blocks - 20, "beam.h5"}}) {
     folder.write("beam.h5", "precious");
-    const Outcome failed = spur({"run", "beam.toml", "--force"}, "ulimit -f " + std::to_string(blocks) + ";");
+    const Outcome failed =
+        spur({"run", "beam.toml", "--force"}, "ulimit -f " + std::to_string(blocks) + ";");
     EXPECT_EQ(failed.status, 3);
     EXPECT_TRUE(mentions(failed.err, {file + std::string(": writing failed")}));
     EXPECT_EQ(failed.err.find("HDF5"), std::string::npos) << failed.err;
     EXPECT_EQ(read_file(folder.path() / "beam.h5"), "precious");
     succeed({"run", "beam.toml", "--force", "--resume"});
     EXPECT_TRUE(contents_of("beam.h5") == contents_of("whole.h5"));
-    EXPECT_EQ(folder.file_names(), (Words{"beam.h5", "beam.toml", "deck.toml", "tracks.csv", "whole.h5"}));
+    EXPECT_EQ(folder.file_names(),
+              (Words{"beam.h5", "beam.toml", "deck.toml", "tracks.csv", "whole.h5"}));
   }
 }
 
@@ -165,7 +175,8 @@ TEST(ProgressMeter, IsABarOnATerminalAndLinesInALog) {
     meter.update(101, 1100, 50.1);
     EXPECT_EQ(text.str(), "");
     meter.update(300, 1100, 70);
-    EXPECT_TRUE(mentions(text.str(), {"27%", "300 of 1100", "10/s", "1:20 left", is_terminal ? "[#####  " : "\n"}));
+    EXPECT_TRUE(mentions(
+        text.str(), {"27%", "300 of 1100", "10/s", "1:20 left", is_terminal ? "[#####  " : "\n"}));
     EXPECT_EQ(text.str().find('\r') != std::string::npos, is_terminal);
   }
 }

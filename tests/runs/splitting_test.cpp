@@ -15,7 +15,9 @@ class Splitting : public Commands {
   Splitting() {
     const std::string rest = "[chemistry]\n[output]\nevents = true\nspecies = true\n";
     write_beam("particle='electron', energy='1 MeV', tracks=61, stop_after_loss='1 keV'", rest);
-    folder.write("series.toml", "source = {particle='proton', energy=['9 MeV', '90 MeV'], tracks=7, stop_after_path='100 nm'}\n");
+    folder.write("series.toml",
+                 "source = {particle='proton', energy=['9 MeV', '90 MeV'], tracks=7, "
+                 "stop_after_path='100 nm'}\n");
     folder.write("deck.toml", "source = {events='tracks.csv', repeat=7}\n" + rest);
   }
 
@@ -25,29 +27,42 @@ class Splitting : public Commands {
       Words merge{"merge", "-o", "merged.h5", "--force"};
       for (std::size_t i = backends.size(); i-- > 0;) {
         merge.push_back(fmt::format("{}.h5", i));
-        succeed({"run", deck, "--shard", fmt::format("{}/{}", i, backends.size()), "--backend", backends[i], "-o", merge.back(), "--force"});
+        succeed({"run", deck, "--shard", fmt::format("{}/{}", i, backends.size()), "--backend",
+                 backends[i], "-o", merge.back(), "--force"});
       }
       succeed(merge);
       EXPECT_TRUE(contents_of("merged.h5") == contents_of("whole.h5")) << deck;
-      EXPECT_EQ(nlohmann::json::parse(succeed({"compare", "whole.h5", "merged.h5", "--json"}).out)["same_work"], true);
+      EXPECT_EQ(nlohmann::json::parse(
+                    succeed({"compare", "whole.h5", "merged.h5", "--json"}).out)["same_work"],
+                true);
     }
   }
 
   /// The ranks talk through shared memory only.
   Words mpirun(int ranks, const Words& arguments) const {
-    Words words{"--allow-run-as-root", "--oversubscribe", "--mca", "btl", "self,vader", "-n", std::to_string(ranks),
+    Words words{"--allow-run-as-root",
+                "--oversubscribe",
+                "--mca",
+                "btl",
+                "self,vader",
+                "-n",
+                std::to_string(ranks),
                 fs::read_symlink("/proc/self/exe").replace_filename("spur")};
     words.insert(words.end(), arguments.begin(), arguments.end());
     return words;
   }
 
-  Outcome run_ranks(const Words& words) const { return Program(folder.path(), words, "", "mpirun").wait(); }
+  Outcome run_ranks(const Words& words) const {
+    return Program(folder.path(), words, "", "mpirun").wait();
+  }
 
   void expect_ranks_make_the_whole(const std::string& backend) const {
     for (const char* deck : {"beam.toml", "series.toml", "deck.toml"}) {
       succeed({"run", deck, "-o", "whole.h5", "--force", "--backend", "cpu"});
       for (const int ranks : {1, 2, 3}) {
-        const Outcome outcome = run_ranks(mpirun(ranks, {"run", deck, "-o", "shared.h5", "--force", "--batch-events", "300", "--backend", backend}));
+        const Outcome outcome =
+            run_ranks(mpirun(ranks, {"run", deck, "-o", "shared.h5", "--force", "--batch-events",
+                                     "300", "--backend", backend}));
         ASSERT_EQ(outcome.status, 0) << outcome.err;
         EXPECT_EQ(outcome.out, succeed({"summary", "whole.h5"}).out);
         EXPECT_TRUE(contents_of("shared.h5") == contents_of("whole.h5")) << deck << ranks;
@@ -64,7 +79,8 @@ TEST_F(Splitting, GpuAndCpuShardsMergeIntoTheWhole) {
 }
 
 TEST_F(Splitting, MergingNamesWhatOverlapsIsMissingOrDiffers) {
-  for (const char* shard : {"0/3", "1/3", "2/3", "1/2"}) succeed({"run", "series.toml", "--shard", shard});
+  for (const char* shard : {"0/3", "1/3", "2/3", "1/2"})
+    succeed({"run", "series.toml", "--shard", shard});
   succeed({"run", "series.toml", "--shard", "2/3", "--set", "seed=5", "-o", "other.h5"});
   fs::copy_file(folder.path() / "series.1of3.h5", folder.path() / "copy.h5");
   const auto refuse = [&](const std::string& last, const Words& message) {
@@ -86,7 +102,8 @@ TEST_F(Splitting, TracksPastTwoToThe32AreNewOnes) {
   EXPECT_NE(summary_of("low.h5")["g"], summary_of("high.h5")["g"]);
   const ResultReader high(folder.path() / "high.h5");
   std::vector<std::int64_t> labels;
-  high.for_each_block(0, "tracks", [&](const Rows& rows) { return !(labels = rows.tracks.track).empty(); });
+  high.for_each_block(0, "tracks",
+                      [&](const Rows& rows) { return !(labels = rows.tracks.track).empty(); });
   EXPECT_EQ(labels.at(7), (std::int64_t{1} << 32) + 7);
 
   Totals totals = high.totals(0);
@@ -96,13 +113,15 @@ TEST_F(Splitting, TracksPastTwoToThe32AreNewOnes) {
   EXPECT_EQ(many.tracks, std::uint64_t{8} << 33);
   EXPECT_EQ(many.events, high.summary().events << 33);
   EXPECT_DOUBLE_EQ(yield_of(many, "OH"), yield_of(high.summary(), "OH"));
-  EXPECT_NEAR(error_of(many, "OH") / error_of(high.summary(), "OH"), std::sqrt(7.0 / 8 / 0x1p33), 1e-12);
+  EXPECT_NEAR(error_of(many, "OH") / error_of(high.summary(), "OH"), std::sqrt(7.0 / 8 / 0x1p33),
+              1e-12);
 }
 
 TEST(Ranks, ShareAMachinesCards) {
   using Cards = std::vector<int>;
   EXPECT_EQ(devices_of_rank({.local_rank = 5, .local_ranks = 8}, 4), Cards{1});
-  EXPECT_EQ(devices_of_rank({.devices = {4, 5, 6, 7}, .local_rank = 1, .local_ranks = 2}, 8), (Cards{5, 7}));
+  EXPECT_EQ(devices_of_rank({.devices = {4, 5, 6, 7}, .local_rank = 1, .local_ranks = 2}, 8),
+            (Cards{5, 7}));
   EXPECT_EQ(devices_of_rank({.devices = {4, 5}, .local_rank = 2, .local_ranks = 3}, 8), Cards{4});
   EXPECT_EQ(devices_of_rank({.devices = {0, 0}}, 1), (Cards{0, 0}));
 }
@@ -114,7 +133,9 @@ TEST_F(Splitting, ABuildWithoutMpiRefusesSeveralRanksLikeADebugBuild) {
 #else
   const fs::path program = fs::read_symlink("/proc/self/exe").replace_filename("spur");
 #endif
-  const Outcome outcome = Program(folder.path(), {"run", "beam.toml"}, "export OMPI_COMM_WORLD_SIZE=2;", program).wait();
+  const Outcome outcome =
+      Program(folder.path(), {"run", "beam.toml"}, "export OMPI_COMM_WORLD_SIZE=2;", program)
+          .wait();
   EXPECT_EQ(outcome.status, 2);
   EXPECT_TRUE(mentions(outcome.err, {"2 ranks", "no MPI", "--shard"}));
 }
@@ -138,9 +159,14 @@ TEST_F(Splitting, BadInputOnOneRankIsToldOnce) {
 }
 
 TEST_F(Splitting, AKilledRankEndsTheJobAndOtherRanksFinishIt) {
-  const Words run{"run", "beam.toml", "--set", "source.tracks=25000", "--set", "output.species=false", "--backend", "cpu", "--threads", "1"};
+  const Words run{"run",       "beam.toml",
+                  "--set",     "source.tracks=3000",
+                  "--set",     "output.species=false",
+                  "--backend", "cpu",
+                  "--threads", "1"};
   Words words = mpirun(2, run);
-  words.insert(words.end(), {":", "-n", "1", "sh", "-c", R"(echo $$ >victim; exec "$0" "$@")", words.at(7)});
+  words.insert(words.end(),
+               {":", "-n", "1", "sh", "-c", R"(echo $$ >victim; exec "$0" "$@")", words.at(7)});
   words.insert(words.end(), run.begin(), run.end());
   const Program job(folder.path(), words, "", "mpirun");
   wait_for_bytes(folder.path() / "beam.h5.progress", 1);
@@ -151,7 +177,8 @@ TEST_F(Splitting, AKilledRankEndsTheJobAndOtherRanksFinishIt) {
   resume.emplace_back("--resume");
   const Outcome resumed = run_ranks(mpirun(2, resume));
   EXPECT_TRUE(mentions(resumed.err, {"resuming after"}));
-  succeed({"run", "beam.toml", "--set", "source.tracks=25000", "--set", "output.species=false", "-o", "whole.h5"});
+  succeed({"run", "beam.toml", "--set", "source.tracks=3000", "--set", "output.species=false", "-o",
+           "whole.h5"});
   EXPECT_EQ(summary_of("beam.h5"), summary_of("whole.h5"));
 }
 

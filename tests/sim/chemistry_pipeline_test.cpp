@@ -101,8 +101,8 @@ TEST(ChemistryPipeline, StoredSpeciesRunAgainToTheSameDigests) {
   const Summary direct = simulate(job, on_cpu(), [&](const Portion& portion) {
     const Rows::Species& rows = portion.rows.species;
     for (std::size_t i = 0; i < rows.species.size(); ++i) {
-      csv += fmt::format("{},{},{},{},{}\n", rows.track[i], rows.x_nm[i], rows.y_nm[i], rows.z_nm[i],
-                         job.species.names()[rows.species[i]]);
+      csv += fmt::format("{},{},{},{},{}\n", rows.track[i], rows.x_nm[i], rows.y_nm[i],
+                         rows.z_nm[i], job.species.names()[rows.species[i]]);
     }
   });
   const ScratchFolder folder;

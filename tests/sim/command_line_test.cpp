@@ -11,7 +11,8 @@ namespace {
 using CommandLine = Commands;
 
 TEST_F(CommandLine, RunsTheDefaultDeckAndSummarisesIt) {
-  const Outcome run = spur({"run", project_file("inputs/decks/default.toml"), "--set", "source.tracks=20"});
+  const Outcome run =
+      spur({"run", project_file("inputs/decks/default.toml"), "--set", "source.tracks=20"});
   ASSERT_EQ(run.status, 0) << run.err;
   EXPECT_TRUE(mentions(run.out, {"e_aq", "±", "digest"}));
   EXPECT_TRUE(mentions(run.err, {"running on", "default.h5"}));

@@ -76,9 +76,12 @@ TEST(SpeciesCsv, NeedsKnownNamesAndDeposits) {
   EXPECT_TRUE(mentions(error_with({"prechemistry.model=gmicromc"}), {"no events"}));
   const ScratchFolder folder;
   EXPECT_TRUE(mentions(input_error_of([&] {
-                         read_deck(folder.write("d.toml", "[source]\nspecies = 'd.toml'"), {});
+                         folder.write("s.csv", "track,x_nm,y_nm,z_nm,species\n0,0,0,0,OH\n");
+                         load_job(
+                             read_deck(folder.write("d.toml", "[source]\nspecies = 's.csv'"), {}),
+                             ignore_notes);
                        }),
-                       {"d.toml:2", "deposited"}));
+                       {"s.csv", "no energies", "source.deposited"}));
 }
 
 TEST(ChemistryDeck, ItsPrintedFormReadsBackTheSame) {

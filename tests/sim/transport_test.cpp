@@ -14,7 +14,8 @@ const Words beams{
     "particle='electron', energy='12 eV', tracks=2000",
     "particle='electron', energy='20 keV', tracks=30",
     "particle='electron', energy='10 MeV', tracks=20, stop_after_loss='3 keV'",
-    "particle='electron', energy='1 MeV', tracks=20, stop_after_loss='2 keV', discard_above_loss='2.05 keV'",
+    "particle='electron', energy='1 MeV', tracks=20, stop_after_loss='2 keV', "
+    "discard_above_loss='2.05 keV'",
     "particle='electron', energy='1 MeV', tracks=200, stop_after_path='100 nm'",
     "particle='electron', energy='1 keV', tracks=10, stop_after_loss='5 keV', hold_energy=true",
     "particle='proton', energy='0.503 MeV', tracks=10",
@@ -60,7 +61,8 @@ TEST(Transport, EveryTrackKeepsItsEnergyAndChargeAndEndsAsAsked) {
       ASSERT_NEAR(lost_eV + track.remaining_eV, energy_eV, 1e-12 * energy_eV);
       ASSERT_LE(track.deposited_eV, source.discard_above_loss_eV);
       ASSERT_EQ(track.ending == transport::TrackEnding::segment_end,
-                track.deposited_eV >= source.stop_after_loss_eV || track.path_nm == source.stop_after_path_nm);
+                track.deposited_eV >= source.stop_after_loss_eV ||
+                    track.path_nm == source.stop_after_path_nm);
     }
   }
 }
@@ -76,7 +78,8 @@ std::string all_that_is_stored(const Job& job, const ExecutionOptions& options) 
   const Summary summary = simulate(job, options, [&](const Portion& portion) {
     const Rows::Events& events = portion.rows.events;
     for (std::size_t i = 0; i < events.size(); ++i) {
-      rows += fmt::format("{} {} {} {}\n", events.track[i], events.x_nm[i], events.energy_eV[i], events.parent[i]);
+      rows += fmt::format("{} {} {} {}\n", events.track[i], events.x_nm[i], events.energy_eV[i],
+                          events.parent[i]);
     }
   });
   return to_json_text(summary) + rows;
@@ -86,7 +89,8 @@ void expect_same_as_one_thread(const ExecutionOptions& options) {
   for (const std::string& beam : beams) {
     const Job job = beam_job(beam, {"output.events=true", "chemistry.end_time=1ns"});
     EXPECT_TRUE(all_that_is_stored(job, options) ==
-                all_that_is_stored(job, {.backend = BackendChoice::cpu, .threads = 1, .batch_events = 100'000}))
+                all_that_is_stored(
+                    job, {.backend = BackendChoice::cpu, .threads = 1, .batch_events = 100'000}))
         << beam;
   }
 }
@@ -98,7 +102,8 @@ TEST(Transport, IsTheSameForAnyThreadsAndBatches) {
 TEST(Transport, IsTheSameOnAGpu) {
   SKIP_WITHOUT_GPU();
   expect_same_as_one_thread(on_gpu());
-  expect_same_as_one_thread({.backend = BackendChoice::cuda, .devices = {0, 0}, .batch_events = 50});
+  expect_same_as_one_thread(
+      {.backend = BackendChoice::cuda, .devices = {0, 0}, .batch_events = 50});
 }
 
 TEST(Transport, AnotherSeedGivesOtherTracks) {
@@ -111,9 +116,11 @@ using Beams = Commands;
 TEST_F(Beams, ASpectrumIsDrawnAsLinesOrAsADensity) {
   const fs::path file = folder.write("s.csv", "E (keV);counts\n3;0\n1;0,5\n2;1,5\n");
   const auto draws = [&](const std::string& kind) {
-    const Job job = beam_job(fmt::format("particle='electron', spectrum='{}', spectrum_is='{}'", file.string(), kind));
+    const Job job = beam_job(
+        fmt::format("particle='electron', spectrum='{}', spectrum_is='{}'", file.string(), kind));
     std::vector<double> energies_keV(100'000);
-    for (std::size_t i = 0; i < energies_keV.size(); ++i) energies_keV[i] = job.spectrum.value().draw_eV(1, {i, 0}) / 1000;
+    for (std::size_t i = 0; i < energies_keV.size(); ++i)
+      energies_keV[i] = job.spectrum.value().draw_eV(1, {i, 0}) / 1000;
     return energies_keV;
   };
   const std::vector<double> lines = draws("lines");
@@ -143,7 +150,9 @@ TEST_F(Beams, BadOnesAreRefusedWithTheRemedy) {
            {"events='tracks.csv', tracks=2", {"tracks", "for a particle"}},
            {"particle='electron', energy='1 MeV', hold_energy=true", {"never end"}},
            {"particle='electron', energy='1 MeV', discard_above_loss='1 keV'", {"stop_after_loss"}},
-           {"particle='electron', energy='1 MeV', stop_after_loss='2 keV', discard_above_loss='1 keV'", {"2.001 keV"}},
+           {"particle='electron', energy='1 MeV', stop_after_loss='2 keV', discard_above_loss='1 "
+            "keV'",
+            {"2.001 keV"}},
            {"particle='proton', energy='100 MeV'", {"limit with chemistry", "stop_after_loss"}}}) {
     write_beam(source, "[chemistry]");
     expect_refused({"run", "beam.toml"}, message);
@@ -154,19 +163,22 @@ TEST_F(Beams, AnIonThatSlowsBelowTheRangeReportsWhatItHadLeft) {
   write_beam("particle='proton', energy='0.505 MeV', tracks=4");
   EXPECT_TRUE(mentions(succeed({"run", "beam.toml"}).out, {"4 ions", "left out of G", "LET"}));
   const nlohmann::json json = summary_of("beam.h5");
-  EXPECT_NEAR(json["deposited_eV"].get<double>() + json["untracked_eV"].get<double>(), 4 * 505'000, 1e-3);
+  EXPECT_NEAR(json["deposited_eV"].get<double>() + json["untracked_eV"].get<double>(), 4 * 505'000,
+              1e-3);
   EXPECT_LT(json["deposited_eV"], 4 * 6'500);
 }
 
 TEST_F(Beams, AModelWithRecombinationGetsAWarning) {
   write_beam("particle='electron', energy='1 keV', tracks=2");
   EXPECT_EQ(succeed({"check", "beam.toml"}).err.find("warning"), std::string::npos);
-  EXPECT_TRUE(mentions(succeed({"check", "beam.toml", "--set", "prechemistry.model=geant4-dna"}).err,
-                       {"warning:", "recombination"}));
+  EXPECT_TRUE(
+      mentions(succeed({"check", "beam.toml", "--set", "prechemistry.model=geant4-dna"}).err,
+               {"warning:", "recombination"}));
 }
 
 TEST_F(Beams, EachPointOfASeriesIsTheRunOfItsEnergyAlone) {
-  write_beam("particle='proton', energy=['50 MeV', '2 MeV'], tracks=8, stop_after_loss='1 keV'", "[chemistry]");
+  write_beam("particle='proton', energy=['50 MeV', '2 MeV'], tracks=8, stop_after_loss='1 keV'",
+             "[chemistry]");
   EXPECT_TRUE(mentions(succeed({"run", "beam.toml"}).out, {"LET (keV/um)", "50 MeV"}));
   succeed({"run", "beam.toml", "--set", "source.energy=2MeV", "-o", "one.h5"});
   const nlohmann::json series = summary_of("beam.h5");

@@ -11,7 +11,9 @@ struct CheckValue {
   std::string particle, quantity;
   double energy_eV, loss_eV, recoil_eV, value;
 
-  std::string beam() const { return fmt::format("particle='{}', energy='{} eV'", particle, energy_eV); }
+  std::string beam() const {
+    return fmt::format("particle='{}', energy='{} eV'", particle, energy_eV);
+  }
 
   /// The one that the quantity's name ends with.
   int channel() const {
@@ -28,10 +30,12 @@ struct CheckValue {
 inline std::vector<CheckValue> check_values() {
   std::vector<CheckValue> checks;
   for (const CsvRow& row : read_csv(reference_file("cross-sections/check-values.csv"))) {
-    const auto number = [&](const char* key) { return row.at(key).empty() ? 0 : std::stod(row.at(key)); };
+    const auto number = [&](const char* key) {
+      return row.at(key).empty() ? 0 : std::stod(row.at(key));
+    };
     const std::string& particle = row.at("projectile");
-    checks.push_back({particle == "carbon-12" ? "C12" : particle, row.at("quantity"), number("T_eV"),
-                      number("E_eV"), number("Q_eV"), number("value")});
+    checks.push_back({particle == "carbon-12" ? "C12" : particle, row.at("quantity"),
+                      number("T_eV"), number("E_eV"), number("Q_eV"), number("value")});
   }
   return checks;
 }

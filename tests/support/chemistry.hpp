@@ -49,8 +49,10 @@ inline double count_of(const Summary& summary, const std::string& equation) {
 inline Job deck_job(const std::string& name, Words settings = {}) {
   const std::string tracks = project_file("inputs/tracks/electron_1MeV_segment");
   settings.insert(settings.begin(), "source={events=" + toml_string(tracks + ".csv") +
-                                        ",deposited=" + toml_string(tracks + ".deposited.csv") + "}");
-  return load_job(read_deck(project_file("inputs/decks/" + name + ".toml"), settings), ignore_notes);
+                                        ",deposited=" + toml_string(tracks + ".deposited.csv") +
+                                        "}");
+  return load_job(read_deck(project_file("inputs/decks/" + name + ".toml"), settings),
+                  ignore_notes);
 }
 
 }  // namespace spur::test

@@ -58,8 +58,9 @@ TEST(SlowingDown, MatchesTheCheckValues) {
     if (!check.quantity.starts_with("mc_")) continue;
     const bool is_electron = check.particle == "electron";
     const std::string beam =
-        check.beam() + (is_electron ? fmt::format(", tracks={}", std::max(30.0, 1e7 / check.energy_eV))
-                                    : ", tracks=1000, stop_after_loss='10 keV', hold_energy=true");
+        check.beam() + (is_electron
+                            ? fmt::format(", tracks={}", std::max(30.0, 1e7 / check.energy_eV))
+                            : ", tracks=1000, stop_after_loss='10 keV', hold_energy=true");
     if (!runs.contains(beam)) runs[beam] = count_tracks(beam);
     std::vector<double> above, below, residuals;
     for (const TrackCounts& track : runs[beam]) {
@@ -80,11 +81,13 @@ TEST(SlowingDown, MatchesTheCheckValues) {
 }
 
 TEST(StandardTrack, HasTheMeasuredYields) {
-  const Summary run = simulate(load_job(read_deck(project_file("inputs/decks/default.toml"), {}), ignore_notes), {});
+  const Summary run = simulate(
+      load_job(read_deck(project_file("inputs/decks/default.toml"), {}), ignore_notes), {});
   EXPECT_NEAR(yield_of(run, "e_aq"), 4.25, 0.25);
   std::map<std::string, std::vector<double>> measured;
   for (const CsvRow& row : read_csv(project_file("inputs/measured/g_vs_let.csv"))) {
-    if (std::stod(row.at("let_keV_per_um")) <= 0.4) measured[row.at("species")].push_back(std::stod(row.at("g")));
+    if (std::stod(row.at("let_keV_per_um")) <= 0.4)
+      measured[row.at("species")].push_back(std::stod(row.at("g")));
   }
   ASSERT_EQ(measured.size(), 5);
   for (const auto& [species, values] : measured) {
@@ -95,7 +98,8 @@ TEST(StandardTrack, HasTheMeasuredYields) {
 }
 
 TEST(StandardTrack, HasTheMeasuredFrickeYield) {
-  const Summary run = simulate(load_job(read_deck(project_file("inputs/decks/fricke.toml"), {}), ignore_notes), {});
+  const Summary run =
+      simulate(load_job(read_deck(project_file("inputs/decks/fricke.toml"), {}), ignore_notes), {});
   EXPECT_NEAR(yield_of(run, "Fe3+", run.yields.time_ps.size() - 1), 15.5, 0.05 * 15.5);
 }
 

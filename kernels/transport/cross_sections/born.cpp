@@ -37,8 +37,8 @@ struct Kinematics {
 
   /// The weight of the optical limit, from virtual photons.
   double transverse() const {
-    return std::max(
-        0.0, 2 * portable::log(gamma) - beta2 - density_correction(beta2 * gamma * gamma));
+    return std::max(0.0,
+                    2 * portable::log(gamma) - beta2 - density_correction(beta2 * gamma * gamma));
   }
 
   std::pair<double, double> recoil_limits_eV(double loss_eV) const {
@@ -108,7 +108,8 @@ SPUR_CPU_DISPATCH double integrate_over_recoil(const EnergyLoss loss, int shell,
   RecoilPoints points(low_eV, high_eV, loss_eV, shell == k_shell);
   auto& terms = points.weights;
   if (shell == k_shell) {
-    for (std::size_t i = 0; i < terms.size(); ++i) terms[i] *= loss.inner_shell(points.recoils_eV[i]);
+    for (std::size_t i = 0; i < terms.size(); ++i)
+      terms[i] *= loss.inner_shell(points.recoils_eV[i]);
   } else {
     for (std::size_t i = 0; i < terms.size(); ++i) {
       terms[i] *= loss.valence_shell(static_cast<std::size_t>(shell), points.recoils_eV[i]);
@@ -162,13 +163,15 @@ IonisationSpectrum ionisation_spectrum(Projectile projectile, double energy_eV, 
 
 ExcitationLines::ExcitationLines() {
   for (int node = 0; node < line_nodes; ++node) {
-    areas_eV_.push_back(line_areas_eV(lowest_line_recoil_eV * portable::exp(node * line_grid_step)));
+    areas_eV_.push_back(
+        line_areas_eV(lowest_line_recoil_eV * portable::exp(node * line_grid_step)));
   }
 }
 
 double ExcitationLines::area_eV(int level, double recoil_eV) const {
   if (recoil_eV > highest_line_recoil_eV) return 0;
-  const double place = portable::log(std::max(1.0, recoil_eV / lowest_line_recoil_eV)) / line_grid_step;
+  const double place =
+      portable::log(std::max(1.0, recoil_eV / lowest_line_recoil_eV)) / line_grid_step;
   const auto node = std::min(static_cast<std::size_t>(place), areas_eV_.size() - 2);
   const auto k = static_cast<std::size_t>(level);
   return areas_eV_[node][k] +

@@ -24,12 +24,14 @@ inline ElasticScattering elastic_scattering(double energy_eV) {
   const double eta = correction * 1.7e-5 * portable::pow(z, 2. / 3) / (tau * (tau + 2));
   const double length_nm =
       charge_squared_eV_nm * (t + electron_mass_eV) / (t * (t + 2 * electron_mass_eV));
-  const double total_nm2 = std::numbers::pi * z * (z + 1) * length_nm * length_nm / (eta * (eta + 1));
+  const double total_nm2 =
+      std::numbers::pi * z * (z + 1) * length_nm * length_nm / (eta * (eta + 1));
   if (t >= 200) return {total_nm2, 0, eta, eta};
 
   const double height =
       portable::exp(polynomial(t, 7.51525, -0.41912, 7.2017e-3, -4.646e-5, 1.02897e-7));
-  const double back = portable::exp(polynomial(t, 2.9612, -0.26376, 4.307e-3, -2.6895e-5, 5.83505e-8));
+  const double back =
+      portable::exp(polynomial(t, 2.9612, -0.26376, 4.307e-3, -2.6895e-5, 5.83505e-8));
   double front = polynomial(t, 2.4775e-2, -2.96264e-5, -1.20655e-7);
   if (t <= 10) {
     front = portable::exp(polynomial(t, -1.7013, -1.48284, 0.6331, -0.10911, 8.358e-3, -2.388e-4));

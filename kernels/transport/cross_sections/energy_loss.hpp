@@ -31,8 +31,10 @@ constexpr std::array<Oscillator, level_count> level_oscillators{{{threshold_eV(5
                                                                  {threshold_eV(7), 2.94, 0.0030},
                                                                  {threshold_eV(8), 5.06, 0.0190},
                                                                  {threshold_eV(9), 2.64, 0.0110}}};
-constexpr std::array<Oscillator, valence_shells> shell_oscillators{
-    {{16.30, 14.00, 0.2300}, {17.25, 10.91, 0.1600}, {28.00, 27.38, 0.1890}, {42.00, 28.68, 0.2095}}};
+constexpr std::array<Oscillator, valence_shells> shell_oscillators{{{16.30, 14.00, 0.2300},
+                                                                    {17.25, 10.91, 0.1600},
+                                                                    {28.00, 27.38, 0.1890},
+                                                                    {42.00, 28.68, 0.2095}}};
 constexpr double valence_strength = 0.8306;
 constexpr double shell_strength = 0.7885;
 
@@ -124,8 +126,9 @@ class EnergyLoss {
     const double u = k_oscillator.position_eV + recoil_eV;
     const double v = std::sqrt(u * u - w * w / 4);
     const auto lorentz = [](double x) { return x * x + w * w / 4; };
-    const double below_edge = portable::atan2(w * edge_eV, u * u - edge_eV * edge_eV) +
-                              w / (4 * v) * portable::log(lorentz(edge_eV - v) / lorentz(edge_eV + v));
+    const double below_edge =
+        portable::atan2(w * edge_eV, u * u - edge_eV * edge_eV) +
+        w / (4 * v) * portable::log(lorentz(edge_eV - v) / lorentz(edge_eV + v));
     const double d = u * u - loss_eV_ * loss_eV_;
     const double g = w * loss_eV_;
     return plasma_eV2 * k_oscillator.strength / (1 - below_edge / std::numbers::pi) * g /
@@ -143,7 +146,8 @@ class EnergyLoss {
 
   /// Of any shell or level; 0 where it is closed.
   double of_channel(int channel, double recoil_eV) const {
-    if (loss_eV_ <= (channel < shell_count ? threshold_eV(channel) : lowest_excitation_eV)) return 0;
+    if (loss_eV_ <= (channel < shell_count ? threshold_eV(channel) : lowest_excitation_eV))
+      return 0;
     if (channel == k_shell) return inner_shell(recoil_eV);
     return channel < k_shell ? valence_shell(static_cast<std::size_t>(channel), recoil_eV)
                              : level(static_cast<std::size_t>(channel - shell_count), recoil_eV);

@@ -31,7 +31,9 @@ void append_spectrum(const IonisationSpectrum& spectrum, std::vector<float>& row
 
 void append_node(Projectile projectile, double energy_eV, const ExcitationLines& lines,
                  Tables& tables) {
-  const auto append = [&](double value) { tables.rates.values.push_back(static_cast<float>(value)); };
+  const auto append = [&](double value) {
+    tables.rates.values.push_back(static_cast<float>(value));
+  };
   double sum_per_nm = 0;
   const auto add_channel = [&](double per_nm) { append(sum_per_nm += per_nm); };
   for (int shell = 0; shell < shell_count; ++shell) {

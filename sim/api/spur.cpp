@@ -1,0 +1,99 @@
+#include <iostream>
+#include <spur/spur.hpp>
+
+#include "sim/api/memory_tracks.hpp"
+#include "sim/pipeline/description.hpp"
+#include "sim/pipeline/scheduler.hpp"
+#include "sim/results/result_reader.hpp"
+#include "sim/runs/profiling.hpp"
+#include "sim/runs/run.hpp"
+#include "sim/version.hpp"
+
+namespace spur {
+namespace {
+
+Result result_of(const Summary& summary) {
+  Result result{summary.digest,
+                summary.tracks,
+                summary.events,
+                summary.deposited_eV,
+                summary.let_keV_per_um,
+                summary.points().front().yields.time_ps,
+                {},
+                {},
+                {}};
+  const Yields& yields = summary.yields;
+  for (std::size_t cell = 0; cell < yields.g.size(); ++cell) {
+    const std::string& name = yields.species[cell % yields.species.size()];
+    result.g[name].push_back(yields.g[cell]);
+    result.g_stderr[name].push_back(yields.g_stderr[cell]);
+  }
+  for (const Summary& point : summary.series) result.series.push_back(result_of(point));
+  return result;
+}
+
+Summary run_in_memory(const Study& study, const Backend& backend) {
+  std::vector<Totals> points;
+  for (const Job& job : study.jobs) {
+    Totals& totals = points.emplace_back(empty_totals(job));
+    Lanes lanes(job, backend);
+    process_job(lanes, [&](const Portion& portion) { totals.add(portion.totals); }, Timing::off);
+  }
+  Summary summary = study.description;
+  enter_totals(points, summary);
+  return summary;
+}
+
+Result run_with(const std::filesystem::path& deck_file, const RunOptions& options,
+                const EventMaker& make_events) try {
+  const double started_s = now_s();
+  const Notes notes = [&](std::string_view note) {
+    if (options.on_note) {
+      options.on_note(std::string(note));
+    } else {
+      std::cerr << "spur: " << note << '\n';
+    }
+  };
+  if (options.threads < 0 || options.threads > max_threads) {
+    throw InputError({"threads"}, std::to_string(options.threads) + " is out of range",
+                     "Give from 0 to 4096.");
+  }
+  ExecutionOptions execution{read_backend_choice("backend", options.backend)};
+  if (options.threads > 0) execution.threads = options.threads;
+  const Deck deck = read_deck(deck_file, options.settings, make_events != nullptr);
+  std::optional<RunOutput> output;
+  if (!options.result_file.empty())
+    output.emplace(OutputOptions{options.result_file, options.force});
+
+  const Backend backend = choose_backend(execution, notes);
+  const Study study = load_study(deck, {}, notes, make_events);
+  if (!output) return result_of(run_in_memory(study, backend));
+  output->begin(study, notes);
+  Cluster alone(1);
+  return result_of(run_study(study, {backend, alone, static_cast<std::size_t>(backend.lanes)},
+                             *output, start_profile(backend, begin_head_start(execution)),
+                             started_s, [](std::uint64_t, std::uint64_t) {}));
+} catch (const InputError& error) {
+  throw BadInput(error.what());
+}
+
+}  // namespace
+
+Result run(const std::filesystem::path& deck, const RunOptions& options) {
+  return run_with(deck, options, {});
+}
+
+Result run(const std::filesystem::path& deck, const std::vector<Track>& tracks,
+           const RunOptions& options) {
+  return run_with(deck, options, [&] { return rows_from_memory(tracks); });
+}
+
+Result read_result(const std::filesystem::path& file) try {
+  return result_of(read_summary(file));
+} catch (const InputError& error) {
+  throw BadInput(error.what());
+}
+
+std::string version() { return std::string(program_version()); }
+
+}  // namespace spur

@@ -1,0 +1,130 @@
+// Geant4's own output files, and several files as one source.
+#include <fmt/core.h>
+
+#include "tests/support/commands.hpp"
+#include "tests/support/reference_tracks.hpp"
+
+namespace spur::test {
+namespace {
+
+constexpr std::string_view physchem_text =
+    "#Parent ID Molecule  Elec Modif    Energy (eV)  X pos of parent [nm]\n#  1)io/ex=0/1\n"
+    "1  H2O   0:4  10.79  0.0e+00 0.0e+00 1.5e+00\n"
+    "1  H2O   0:0  539    1.0e+00 0.0e+00 2.5e+00\n"
+    "2  H2O   1:4  8.22   2.0e+00 0.0e+00 3.5e+00\n"
+    "2  e_aq  -1   4.00   3.0e+00 0.0e+00 4.5e+00  9.9e+00 3.3e+00 -4.5e+01\n\n"
+    "#Parent ID Molecule  Elec Modif    Energy (eV)  X pos of parent [nm]\n"
+    "1  H2O   1:0  13.77  0.0e+00 0.0e+00 1.5e+00\n"
+    "1  H2O   2:5  8.5    0.0e+00 0.0e+00 1.5e+00\n";
+
+std::string ntuple_text(const std::string& rows) {
+  std::string text = "#class tools::wcsv::ntuple\n#separator 44\n";
+  for (const char* name : {"flagParticle", "flagProcess", "x", "y", "z", "totalEnergyDeposit",
+                           "eventID", "trackID", "stepID"}) {
+    text += fmt::format("#column double {}\n", name);
+  }
+  return text + rows;
+}
+
+std::string states_of(const Job& job) {
+  std::string text;
+  for (std::size_t track = 0; track < job.tracks.size(); ++track) {
+    EventColumns events;
+    job.events.value().append_track(track, events);
+    for (const State state : events.state)
+      text += fmt::format("{} ", state_names.at(static_cast<std::size_t>(state)));
+    text += fmt::format("= {}; ", job.tracks[track].deposited_ueV / 10'000);
+  }
+  return text;
+}
+
+using Geant4Files = Commands;
+
+TEST_F(Geant4Files, APhyschemFileHasItsLevelsReversedAndItsKShellOnce) {
+  EXPECT_EQ(states_of(job_for(folder.write("any.dat", physchem_text))),
+            "ion_1b1 ion_1a1 exc_a1b1 electron = 6201; exc_diffuse attachment = 2227; ");
+  const std::string said = succeed({"check", "deck.toml", "--set", "source.events=any.dat"}).err;
+  EXPECT_TRUE(mentions(said, {"physico-chemical file)", "geant4-dna", "vibrational", "Auger"}));
+  EXPECT_EQ(states_of(job_for(folder.path() / "any.dat", {"source.deposited=1 keV"}))
+                .ends_with("= 100000; "),
+            true);
+}
+
+TEST_F(Geant4Files, ABadPhyschemRowIsNamed) {
+  const auto error = [&](const std::string& text) {
+    return input_error_of([&] { job_for(folder.write("p.txt", text)); });
+  };
+  const std::string whole(physchem_text);
+  EXPECT_TRUE(mentions(error(replaced(whole, "1:4", "1:7")), {"p.txt:5", "'H2O 1:7'"}));
+  EXPECT_TRUE(mentions(error(replaced(whole, "2.5e+00", "nan")), {"p.txt:4", "'nan'"}));
+  EXPECT_TRUE(mentions(error(replaced(whole, " 2.5e+00", "")), {"p.txt:4", "6 values"}));
+  EXPECT_TRUE(mentions(error(whole.substr(0, whole.size() - 5)), {"p.txt:10", "truncated"}));
+}
+
+TEST_F(Geant4Files, AnNtupleTellsLevelsFromDepositsAndCountsEveryStep) {
+  const std::string rows =
+      "1,11,0,0,1,0,7,1,1\n1,13,0,0,2,32.3,7,1,2\n1,13,0,0,3,35.1,7,1,3\n1,12,0,0,4,10,7,1,4\n"
+      "1,15,0,0,5,0.5,7,2,1\n1,10,0,0,5,6.5,7,2,2\n"
+      "4,43,0,0,1,13.39,9,1,1\n4,42,0,0,2,12.91,9,1,2\n4,44,0,0,3,21.58,9,1,3\n1,14,0,0,4,8,9,2,"
+      "1\n";
+  const std::string expected =
+      "ion_2a1 ion_1a1 exc_b1a1 electron = 8440; ion_3a1 exc_rydberg_cd ion_3a1 attachment = "
+      "5588; ";
+  EXPECT_EQ(states_of(job_for(folder.write("n.csv", ntuple_text(rows)))), expected);
+  EXPECT_EQ(
+      states_of(job_for(folder.write(
+          "n.csv",
+          "flagParticle,flagProcess,x,y,z,totalEnergyDeposit,eventID,trackID,stepID\n" + rows))),
+      expected);
+
+  folder.write("n.csv", ntuple_text(rows + "1,13,0,0,2,15,9,2,2\n1,130,0,0,2,900,9,3,1\n"));
+  EXPECT_TRUE(mentions(succeed({"check", "deck.toml", "--set", "source.events=n.csv"}).err,
+                       {"1 deposits match no level", "900 eV"}));
+  folder.write("n.csv", ntuple_text(rows) + ntuple_text(rows));
+  expect_refused({"check", "deck.toml", "--set", "source.events=n.csv"},
+                 {"eventID", "second time"});
+}
+
+TEST_F(Geant4Files, SeveralFilesMakeOneSourceAndEachRemarkIsMadeOnce) {
+  folder.write("step_t0.csv", ntuple_text("1,13,0,0,2,10.79,0,1,1\n"));
+  folder.write("step_t1.csv", ntuple_text(""));
+  folder.write("step_t2.csv", ntuple_text("1,12,0,0,2,8.22,1,1,1\n"));
+  const Outcome check = succeed({"check", "deck.toml", "--set", "source.events=step_t*.csv"});
+  EXPECT_TRUE(mentions(check.err, {"2 tracks with 2 events", "names no levels"}));
+  EXPECT_EQ(check.err.find("names no levels"), check.err.rfind("names no levels"));
+  expect_refused({"check", "deck.toml", "--set", "source.events=['step_t0.csv', 'step_*']"},
+                 {"twice"});
+  expect_refused({"check", "deck.toml", "--set", "source.events=step_t1.csv"}, {"no events"});
+
+  fs::copy_file(sample_events(), folder.path() / "more.csv");
+  const Words both{"check", "deck.toml", "--set", "source.events=['tracks.csv', 'more.csv']"};
+  EXPECT_TRUE(mentions(succeed(both).err, {"50 tracks", "numbered anew"}));
+}
+
+TEST_F(Geant4Files, TheRealSamplesHaveTheirCounts) {
+  SKIP_WITHOUT_REFERENCE_DATA();
+  const auto count = [](const std::string& text, const std::string& word) {
+    int found = 0;
+    for (std::size_t at = text.find(word); at != std::string::npos; at = text.find(word, at + 1))
+      ++found;
+    return found;
+  };
+  const auto counts = [&](const std::string& file) {
+    const std::string states = states_of(job_for(geant4_file(file)));
+    return std::array{count(states, "="), count(states, "ion_"), count(states, "exc_"),
+                      count(states, "attach"), count(states, "electron")};
+  };
+  EXPECT_EQ(counts("physchem_1keV_20_tracks.txt"), (std::array{20, 1039, 123, 16, 1043}));
+  EXPECT_EQ(counts("dnaphysics_nt_step.csv"), (std::array{3, 155, 13, 5, 153}));
+  EXPECT_NEAR(simulate(job_for(geant4_file("dnaphysics_nt_step.csv"))).deposited_eV, 3000, 0.01);
+  expect_refused({"check", "deck.toml", "--set",
+                  "source.events=" + geant4_file("dnaphysics_nt_track.csv").string()},
+                 {"track ntuple"});
+  const std::array rows{11'050, 21'740, 32'180, 21'751, 44'214};
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    EXPECT_EQ(simulate(reference_job(reference_track_names.at(i), {})).events, rows.at(i));
+  }
+}
+
+}  // namespace
+}  // namespace spur::test

@@ -1,0 +1,75 @@
+// The public C++ interface, and results that earlier versions stored.
+#include <spur/spur.hpp>
+
+#include "tests/support/commands.hpp"
+
+namespace spur::test {
+namespace {
+
+using Library = Commands;
+
+const RunOptions quiet{.settings = {"source.repeat=3"}, .on_note = [](const std::string&) {}};
+
+std::string bad_input_of(const std::vector<Track>& tracks, const fs::path& deck = {}) {
+  try {
+    run(deck, tracks, quiet);
+  } catch (const BadInput& error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+TEST_F(Library, TracksFromMemoryGiveTheResultOfTheirFile) {
+  std::vector<Track> tracks(25);
+  for (const CsvRow& row : read_csv(sample_events())) {
+    const auto number = [&](const char* key) { return std::stod(row.at(key)); };
+    tracks.at(std::stoul(row.at("track")))
+        .events.push_back({number("x_nm"), number("y_nm"), number("z_nm"), row.at("state"),
+                           number("energy_eV"), std::stoi(row.at("parent"))});
+  }
+  RunOptions to_file = quiet;
+  to_file.result_file = folder.path() / "memory.h5";
+  const Result result = run({}, tracks, to_file);
+  succeed({"run", "deck.toml"});
+  EXPECT_EQ(result.digest, summary_of("deck.h5")["digest"]);
+  EXPECT_EQ(result.g.at("OH"), summary_of("deck.h5")["g"]["OH"].get<std::vector<double>>());
+  EXPECT_EQ(read_result(to_file.result_file).g_stderr,
+            run(folder.path() / "deck.toml", quiet).g_stderr);
+  EXPECT_THROW(run({}, tracks, to_file), BadInput);
+}
+
+TEST_F(Library, BadTracksAreNamed) {
+  const Track sound{{{0, 0, 0, "ion_1b1", 10}}};
+  EXPECT_EQ(bad_input_of({sound}), "no error");
+  EXPECT_TRUE(mentions(bad_input_of({sound, {{{0, 0, 0, "ion1b1", 10}}}}),
+                       {"memory:2", "Did you mean 'ion_1b1'"}));
+  EXPECT_TRUE(mentions(bad_input_of({{{{0, NAN, 0, "ion_1b1", 10}}}}), {"coordinate"}));
+  EXPECT_TRUE(mentions(bad_input_of({{{{0, 0, 0, "electron", 1, 5}}}}), {"parent"}));
+  EXPECT_TRUE(mentions(bad_input_of({}), {"no events"}));
+  EXPECT_TRUE(
+      mentions(bad_input_of({sound}, folder.path() / "deck.toml"), {"source.events", "memory"}));
+  EXPECT_THROW(read_result(folder.path() / "deck.toml"), BadInput);
+}
+
+/// The files in stored/ were written by the first release. Never make them anew.
+TEST_F(Library, ResultsOfFormatVersionOneOpenWhole) {
+  const fs::path stored = project_file("tests/outputs/stored");
+  for (const std::string name : {"version-1", "version-1-series"}) {
+    const nlohmann::json now = summary_of(stored / (name + ".h5")).flatten();
+    const nlohmann::json then =
+        nlohmann::json::parse(read_file(stored / (name + ".json"))).flatten();
+    for (const auto& entry : then.items())
+      EXPECT_EQ(now.at(entry.key()), entry.value()) << entry.key();
+    succeed({"report", stored / (name + ".h5"), "-o", name + ".html"});
+    succeed({"merge", stored / (name + ".h5"), "-o", name + ".h5"});
+    EXPECT_EQ(summary_of(name + ".h5")["digest"], then["/digest"]);
+  }
+  for (const std::string table : {"events", "species"}) {
+    EXPECT_TRUE(succeed({"export", stored / "version-1.h5", table}).out ==
+                read_file(stored / ("version-1." + table + ".csv")));
+  }
+  succeed({"run", "deck.toml", "--set", "source.events=" + (stored / "version-1.h5").string()});
+}
+
+}  // namespace
+}  // namespace spur::test
