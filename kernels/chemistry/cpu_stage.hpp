@@ -30,12 +30,12 @@ class CpuStage {
   ArenaLayout layout_;
   std::vector<std::pair<std::uint64_t, std::uint32_t>> places_;
   std::vector<std::uint32_t> sorted_rows_;
-  std::vector<Molecule> molecules_;
-  std::vector<Life> lives_;
+  std::vector<Chunk> occupants_;
+  std::vector<Birth> births_;
   std::vector<Plan> plans_;
-  std::vector<double> event_ps_;
-  std::vector<Box> boxes_;
-  std::vector<Due> dues_;
+  std::vector<double> event_ps_, due_ps_;
+  std::vector<float> bounds_nm_;
+  std::vector<std::uint32_t> due_slots_;
 };
 
 }  // namespace spur::chemistry

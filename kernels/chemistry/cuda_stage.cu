@@ -16,7 +16,7 @@ struct Batch {
   std::uint64_t seed;
 
   __device__ Arena arena(std::uint32_t history) const {
-    return Arena::of(arrays, layout, species.first, history);
+    return Arena::of(arrays, layout, species.rows(), species.first, history);
   }
   __device__ RandomKey key(std::uint32_t history) const {
     return derive_key(seed, species.ids[history], RandomStage::chemistry);
@@ -137,11 +137,14 @@ CudaStage::SortedRows CudaStage::sort_along_curve(Lane& lane, const DeviceSpecie
 ArenaArrays CudaStage::hold_arenas(Lane& lane, const DeviceSpeciesView& species) {
   return layout_.arrays(
       species.history_count, species.species_count,
-      [&](std::size_t n) {
-        return ArenaArrays{molecules_.hold(lane, n), lives_.hold(lane, n), plans_.hold(lane, n),
-                           event_ps_.hold(lane, n)};
+      [&](std::size_t chunks) {
+        const std::size_t slots = chunks * chunk_slots;
+        return ArenaArrays{occupants_.hold(lane, chunks), births_.hold(lane, slots), plans_.hold(lane, slots),
+                           event_ps_.hold(lane, slots)};
       },
-      [&](std::size_t n) { return Nodes{boxes_.hold(lane, n), dues_.hold(lane, n)}; });
+      [&](std::size_t n) {
+        return Nodes{bounds_nm_.hold(lane, Nodes::bounds_per_node * n), n, due_ps_.hold(lane, n), due_slots_.hold(lane, n)};
+      });
 }
 
 }  // namespace spur::chemistry

@@ -35,12 +35,12 @@ class CudaStage {
   DeviceBuffer<std::uint64_t> keys_;  // two halves, between which the sort alternates
   DeviceBuffer<std::uint32_t> rows_;
   DeviceBuffer<std::byte> sort_scratch_;
-  DeviceBuffer<Molecule> molecules_;
-  DeviceBuffer<Life> lives_;
+  DeviceBuffer<Chunk> occupants_;
+  DeviceBuffer<Birth> births_;
   DeviceBuffer<Plan> plans_;
-  DeviceBuffer<double> event_ps_;
-  DeviceBuffer<Box> boxes_;
-  DeviceBuffer<Due> dues_;
+  DeviceBuffer<double> event_ps_, due_ps_;
+  DeviceBuffer<float> bounds_nm_;
+  DeviceBuffer<std::uint32_t> due_slots_;
   DeviceBuffer<std::uint32_t> worst_ending_;
   Download<std::uint32_t> ending_download_;
   DeviceTally tally_;

@@ -38,11 +38,11 @@ class EventLoop {
       advance_counts_to(due.time_ps);
 
       Changes changes;
-      if (!carry_out(static_cast<std::uint32_t>(due.slot), due.time_ps, changes))
+      if (!carry_out(due.slot, due.time_ps, changes))
         return Ending::out_of_slots;
       for (std::uint32_t i = 0; i < changes.count; ++i) {
         const std::uint32_t slot = changes.slots[i];
-        if (arena_.molecules[slot].species != no_species)
+        if (arena_.species(slot) != no_species)
           PartnerSearch<Crew>(model_, arena_, key_, slot).run();
       }
       for (std::uint32_t i = 0; i < changes.count; ++i) {
@@ -98,14 +98,14 @@ class EventLoop {
     changes.add(slot);
     if (plan.partner_slot == no_slot) return make_products(decay(slot, time_ps), changes);
 
-    const Molecule partner = arena_.molecules[plan.partner_slot];
-    if (partner.species == no_species || partner.id != plan.partner_id) return true;  // it has gone
+    const bool has_gone = arena_.species(plan.partner_slot) == no_species || arena_.id(plan.partner_slot) != plan.partner_id;
+    if (has_gone) return true;
     changes.add(plan.partner_slot);
     return make_products(meeting(slot, plan, time_ps), changes);
   }
 
   SPUR_HOST_DEVICE Happening decay(std::uint32_t slot, double time_ps) {
-    const Molecule molecule = arena_.molecules[slot];
+    const Molecule molecule = arena_.molecule(slot);
     const SpeciesRule& rule = model_.species[molecule.species];
     const Draws draws{key_, molecule.id};
     const bool is_lumped = time_ps >= arena_.plans[slot].lump_ps;
@@ -113,37 +113,37 @@ class EventLoop {
         choose_channel(model_, is_lumped ? rule.lumped_channels : rule.channels, draws);
     if (channel.exchange != no_reaction) count(channel.exchange);
 
-    const auto age_ps = static_cast<float>(time_ps - arena_.lives[slot].birth_ps);
+    const auto age_ps = static_cast<float>(time_ps - molecule.birth.time_ps);
     const Offset site_nm = diffusion_sigma_nm(rule.diffusion_nm2_per_ps, age_ps) *
                            normal_vector(draws(Purpose::lifetime, 1));
     return {
-        channel.reaction, time_ps, molecule.position_nm, {site_nm, site_nm, site_nm}, {slot, slot}};
+        channel.reaction, time_ps, molecule.birth.position_nm, {site_nm, site_nm, site_nm}, {slot, slot}};
   }
 
   SPUR_HOST_DEVICE Happening meeting(std::uint32_t slot, const Plan& plan, double time_ps) const {
-    const Molecule owner = arena_.molecules[slot];
-    const Molecule partner = arena_.molecules[plan.partner_slot];
+    const Molecule owner = arena_.molecule(slot);
+    const Molecule partner = arena_.molecule(plan.partner_slot);
     const PairRule& rule = model_.pair(owner.species, partner.species);
     const float partner_diffusion = model_.species[partner.species].diffusion_nm2_per_ps;
     const Draws pair = pair_draws(key_, owner.id, partner.id);
 
-    Offset apart_nm = separation(owner.position_nm, partner.position_nm);
+    Offset apart_nm = separation(owner.birth.position_nm, partner.birth.position_nm);
     const auto age_ps =
-        static_cast<float>(arena_.lives[slot].birth_ps - arena_.lives[plan.partner_slot].birth_ps);
+        static_cast<float>(owner.birth.time_ps - partner.birth.time_ps);
     if (age_ps > 0) {
       const Drift drift{diffusion_sigma_nm(partner_diffusion, age_ps),
-                        pair(Purpose::partner_diffusion)};
+                        PairWords(pair)};
       apart_nm = drift.applied_to(apart_nm, model_.most_sigmas);
     }
     const ReactionSites sites =
         reaction_sites(rule, model_.species[owner.species].diffusion_nm2_per_ps, partner_diffusion,
                        apart_nm, plan.delay_ps, pair);
     if (model_.reactions[rule.reaction].reactants[0] == owner.species) {
-      return {rule.reaction, time_ps, owner.position_nm, sites, {slot, plan.partner_slot}};
+      return {rule.reaction, time_ps, owner.birth.position_nm, sites, {slot, plan.partner_slot}};
     }
     return {rule.reaction,
             time_ps,
-            owner.position_nm,
+            owner.birth.position_nm,
             {sites.second_nm, sites.first_nm, sites.between_nm},
             {plan.partner_slot, slot}};
   }
@@ -171,11 +171,11 @@ class EventLoop {
     // A molecule that only changes its form stays on its equilibrium's clock.
     const std::uint32_t first_slot = event.slots[0];
     const bool is_decay = first_slot == event.slots[1];
-    const SpeciesId equilibrium = model_.species[arena_.molecules[first_slot].species].equilibrium;
+    const SpeciesId equilibrium = model_.species[arena_.species(first_slot)].equilibrium;
     const double inherited_lump_ps = arena_.plans[first_slot].lump_ps;
     Crew::once([&] {
       for (const std::uint32_t slot : event.slots) {
-        arena_.molecules[slot].species = no_species;
+        arena_.species(slot) = no_species;
         arena_.event_ps[slot] = no_time_ps;
       }
     });
@@ -198,11 +198,10 @@ class EventLoop {
           is_decay && rule.equilibrium == equilibrium && event.time_ps < inherited_lump_ps;
       const double lump_ps = stays ? inherited_lump_ps : lump_time_ps(rule, event.time_ps);
       Crew::once([&] {
-        arena_.molecules[slot] = {position_nm, id, species};
-        arena_.lives[slot] = {event.time_ps,
-                              death_time_ps(rule, event.time_ps, lump_ps, {key_, id})};
-        arena_.plans[slot] = {lump_ps, family, no_slot, 0, 0};
-        arena_.enclose(slot, position_nm);
+        const Molecule product{{position_nm, event.time_ps}, id, species};
+        const double death_ps = death_time_ps(rule, event.time_ps, lump_ps, {key_, id});
+        arena_.enclose(slot, arena_.put(slot, product, rule.diffusion_nm2_per_ps));
+        arena_.plans[slot] = {lump_ps, death_ps, family, no_slot, 0, 0};
       });
       changes.add(slot);
     }

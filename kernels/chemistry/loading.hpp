@@ -20,11 +20,11 @@ SPUR_HOST_DEVICE inline std::uint64_t spread_bits(std::uint64_t bits) {
 /// bounding cube. Sorted by place and then row, they are in the order that gives them their ids.
 template <class Crew, class Store>
 SPUR_HOST_DEVICE void place_on_curve(const SpeciesView& rows, std::uint32_t count, Store store) {
-  Box box;
+  Box<double> box;
   Crew::each(count, [&](std::uint32_t row) {
-    box = Box::around(box, {rows.position_nm(row), rows.position_nm(row)});
+    box = Box<double>::around(box, {rows.position_nm(row), rows.position_nm(row)});
   });
-  box = Crew::all(box, Box::around);
+  box = Crew::all(box, Box<double>::around);
   const Position size_nm = box.high_nm - box.low_nm;
   const double cells_per_nm =
       ((1 << curve_bits_per_axis) - 1) / std::max({size_nm.x, size_nm.y, size_nm.z, 1.0});
@@ -45,35 +45,35 @@ SPUR_HOST_DEVICE inline double lump_time_ps(const SpeciesRule& rule, double birt
 template <class Crew>
 SPUR_HOST_DEVICE void fill_arena(const ModelView& model, const Arena& arena, RandomKey key,
                                  const SpeciesView& rows, const std::uint32_t* sorted_rows) {
-  Box group_box;
-  Box region_box;
+  Box<float> group_box;
+  Box<float> region_box;
   constexpr std::uint32_t region_chunks = region_groups * group_chunks;
   for (std::uint32_t chunk = 0; chunk < arena.chunk_count; ++chunk) {
-    Box box;
+    Box<float> box;
     Crew::each(chunk_slots, [&](std::uint32_t i) {
       const std::uint32_t slot = chunk * chunk_slots + i;
       const std::uint32_t rank = chunk * filled_chunk_slots + i;
       arena.event_ps[slot] = no_time_ps;
-      arena.molecules[slot] = {{}, 0, no_species};
-      if (i >= filled_chunk_slots || rank >= arena.first_molecules) return;
+      const bool is_filled = i < filled_chunk_slots && rank < arena.first_molecules;
+      if (!is_filled || !model.species[rows.species[sorted_rows[rank]]].can_react()) {
+        arena.put(slot, {{arena.origin_nm, start_time_ps}, 0, no_species}, 0);
+        return;
+      }
       const std::uint32_t row = sorted_rows[rank];
       const SpeciesRule& rule = model.species[rows.species[row]];
-      if (!rule.can_react()) return;
-
-      const Position position_nm = rows.position_nm(row);
       const double lump_ps = lump_time_ps(rule, start_time_ps);
-      arena.molecules[slot] = {position_nm, rank, rows.species[row]};
-      arena.lives[slot] = {start_time_ps, death_time_ps(rule, start_time_ps, lump_ps, {key, rank})};
-      arena.plans[slot] = {lump_ps, rank, no_slot, 0, 0};
-      box = Box::around(box, {position_nm, position_nm});
+      const double death_ps = death_time_ps(rule, start_time_ps, lump_ps, {key, rank});
+      const Molecule molecule{{rows.position_nm(row), start_time_ps}, rank, rows.species[row]};
+      arena.plans[slot] = {lump_ps, death_ps, rank, no_slot, 0, 0};
+      box = Box<float>::around(box, arena.put(slot, molecule, rule.diffusion_nm2_per_ps));
     });
-    box = Crew::all(box, Box::around);
-    group_box = chunk % group_chunks == 0 ? box : Box::around(group_box, box);
-    region_box = chunk % region_chunks == 0 ? box : Box::around(region_box, box);
+    box = Crew::all(box, Box<float>::around);
+    group_box = chunk % group_chunks == 0 ? box : Box<float>::around(group_box, box);
+    region_box = chunk % region_chunks == 0 ? box : Box<float>::around(region_box, box);
     Crew::once([&] {
-      arena.regions.boxes[chunk / region_chunks] = region_box;
-      arena.chunks.boxes[chunk] = box;
-      arena.groups.boxes[chunk / group_chunks] = group_box;
+      arena.regions.set_box(chunk / region_chunks, region_box);
+      arena.chunks.set_box(chunk, box);
+      arena.groups.set_box(chunk / group_chunks, group_box);
     });
   }
 }

@@ -51,7 +51,8 @@ struct ChannelSet {
 struct SpeciesRule {
   std::uint64_t partners = 0;  // a bit for each species that it can meet and react with
   float diffusion_nm2_per_ps = 0;
-  float partner_diffusion_nm2_per_ps = 0, core_nm = 0;  // the largest among its partners
+  // The largest among its partners. A pair at r' reacts with the probability `capture_nm` / r'.
+  float partner_diffusion_nm2_per_ps = 0, core_nm = 0, capture_nm = 0;
   ChannelSet channels;
 
   // A fast equilibrium, such as of an acid and its base, known by its first form. This long after a

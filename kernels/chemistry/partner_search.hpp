@@ -7,13 +7,9 @@
 
 #include "kernels/chemistry/arena.hpp"
 #include "kernels/chemistry/pair.hpp"
+#include "kernels/chemistry/sieve.hpp"
 
 namespace spur::chemistry {
-
-SPUR_HOST_DEVICE inline Draws pair_draws(RandomKey key, std::uint32_t owner_id,
-                                         std::uint32_t partner_id) {
-  return {key, std::uint64_t{owner_id} << 32 | partner_id};
-}
 
 template <class Crew>
 class PartnerSearch {
@@ -24,33 +20,30 @@ class PartnerSearch {
         arena_(arena),
         key_(key),
         slot_(slot),
-        owner_(arena.molecules[slot]),
-        life_(arena.lives[slot]),
-        family_(arena.plans[slot].family),
-        partners_(model.species[owner_.species].partners) {}
+        owner_(arena.molecule(slot)),
+        death_ps_(arena.plans[slot].death_ps),
+        sieve_(model, arena, key, slot) {}
 
   /// Writes the slot's event and plan. The caller requeues it.
   SPUR_HOST_DEVICE void run() {
-    const double last_ps = std::min(life_.death_ps, model_.end_time_ps);
+    const double last_ps = std::min(death_ps_, model_.end_time_ps);
     best_ =
-        ranked(margin * static_cast<float>(last_ps - life_.birth_ps) + contact_time_ps, no_slot);
-    if (partners_ != 0) search_tree();
+        ranked(Sieve::margin * static_cast<float>(last_ps - owner_.birth.time_ps) + contact_time_ps, no_slot);
+    if (model_.species[owner_.species].partners != 0) search_tree();
 
     const float delay_ps = best_delay_ps();
     const std::uint32_t partner = low_word(best_);
-    const bool meets = partner != no_slot && life_.birth_ps + delay_ps < life_.death_ps;
+    const bool meets = partner != no_slot && owner_.birth.time_ps + delay_ps < death_ps_;
     Crew::once([&] {
       Plan& plan = arena_.plans[slot_];
       plan.partner_slot = meets ? partner : no_slot;
-      plan.partner_id = meets ? arena_.molecules[partner].id : 0;
+      plan.partner_id = meets ? arena_.id(partner) : 0;
       plan.delay_ps = delay_ps;
-      arena_.event_ps[slot_] = meets ? life_.birth_ps + delay_ps : life_.death_ps;
+      arena_.event_ps[slot_] = meets ? owner_.birth.time_ps + delay_ps : death_ps_;
     });
   }
 
  private:
-  static constexpr float margin = 1.001F;  // on every bound, for rounding
-
   /// Orders by delay, then by slot.
   SPUR_HOST_DEVICE static std::uint64_t ranked(float delay_ps, std::uint32_t slot) {
     return std::uint64_t{portable::bit_cast<std::uint32_t>(delay_ps)} << 32 | slot;
@@ -58,21 +51,6 @@ class PartnerSearch {
 
   SPUR_HOST_DEVICE float best_delay_ps() const {
     return portable::bit_cast<float>(high_word(best_));
-  }
-
-  /// How far a partner can have been born, and still react in time.
-  SPUR_HOST_DEVICE float reach_nm(float core_nm, float pair_diffusion, float time_ps,
-                                  float drift_sigma_nm) const {
-    return margin * (core_nm + model_.most_sigmas *
-                                   (diffusion_sigma_nm(pair_diffusion, time_ps) + drift_sigma_nm));
-  }
-
-  SPUR_HOST_DEVICE void tighten_reach() {
-    const SpeciesRule& rule = model_.species[owner_.species];
-    const float fastest = rule.partner_diffusion_nm2_per_ps;
-    reach_nm_ =
-        reach_nm(rule.core_nm, rule.diffusion_nm2_per_ps + fastest, best_delay_ps(),
-                 diffusion_sigma_nm(fastest, static_cast<float>(life_.birth_ps - start_time_ps)));
   }
 
   /// Its own chunk and group come first: a near partner, found early, shortens the reach.
@@ -83,7 +61,7 @@ class PartnerSearch {
     const std::uint32_t end_chunk =
         owner_.id < arena_.first_molecules ? own_chunk + 1 : arena_.chunk_count;
     const std::uint32_t end_group = (end_chunk + group_chunks - 1) / group_chunks;
-    tighten_reach();
+    sieve_.narrow_to(best_delay_ps());
 
     std::uint32_t groups = 0;  // still to visit, of the 32 before `next_groups`
     std::uint32_t next_groups = 0;
@@ -91,12 +69,9 @@ class PartnerSearch {
       search_group(group, own_chunk, end_chunk);
       for (; groups == 0; next_groups += crew_width) {
         if (next_groups >= end_group) return;
-        const Box& region = arena_.regions.boxes[next_groups / region_groups];
-        if (!region.is_within(reach_nm_, owner_.position_nm)) continue;
-        groups = Crew::mask(std::min(end_group - next_groups, +crew_width), [&](std::uint32_t i) {
-          return next_groups + i != own_group &&
-                 arena_.groups.boxes[next_groups + i].is_within(reach_nm_, owner_.position_nm);
-        });
+        if (end_group > region_groups && !sieve_.reaches(arena_.regions, next_groups / region_groups)) continue;
+        groups = sieve_.nodes_in_reach<Crew>(arena_.groups.from(next_groups), std::min(end_group - next_groups, +crew_width));
+        if (own_group - next_groups < crew_width) groups &= ~(1U << (own_group - next_groups));
       }
       group = next_groups - crew_width + lowest_bit(groups);
       groups &= groups - 1;
@@ -106,64 +81,45 @@ class PartnerSearch {
   SPUR_HOST_DEVICE void search_group(std::uint32_t group, std::uint32_t own_chunk,
                                      std::uint32_t end_chunk) {
     const std::uint32_t first = group * group_chunks;
-    const auto in_reach = [&](std::uint32_t i) {
-      return arena_.chunks.boxes[first + i].is_within(reach_nm_, owner_.position_nm);
-    };
     const std::uint32_t count = std::min(end_chunk - first, +group_chunks);
-    std::uint32_t chunks = Crew::mask(count, in_reach);
+    std::uint32_t chunks = sieve_.nodes_in_reach<Crew>(arena_.chunks.from(first), count);
     const std::uint32_t own_bit = own_chunk - first < count ? 1U << (own_chunk - first) : 0;
     while (chunks != 0) {
       const std::uint32_t i = lowest_bit((chunks & own_bit) != 0 ? own_bit : chunks);
       chunks &= ~(1U << i);
       if (!search_chunk(first + i)) continue;
-      tighten_reach();
-      chunks =
-          Crew::mask(count, [&](std::uint32_t j) { return (chunks >> j & 1) != 0 && in_reach(j); });
+      sieve_.narrow_to(best_delay_ps());
+      if (chunks != 0) chunks &= sieve_.nodes_in_reach<Crew>(arena_.chunks.from(first), count);
     }
   }
 
   /// True if it holds a better partner.
   SPUR_HOST_DEVICE bool search_chunk(std::uint32_t chunk) {
+    const std::uint32_t candidates = sieve_.candidates_in<Crew>(arena_.occupants[chunk]);
+    if (candidates == 0) return false;
     std::uint64_t best = best_;
-    Crew::each(chunk_slots, [&](std::uint32_t i) {
+    Crew::each_of(candidates, [&](std::uint32_t i) {
       const std::uint32_t slot = chunk * chunk_slots + i;
       best = std::min(best, ranked(delay_with_ps(slot), slot));
     });
-    if (Crew::none(best < best_)) return false;
-    best_ = Crew::all(best, [](std::uint64_t a, std::uint64_t b) { return std::min(a, b); });
-    return true;
+    best = Crew::least(best);
+    const bool is_better = best < best_;
+    best_ = best;
+    return is_better;
   }
 
   SPUR_HOST_DEVICE float delay_with_ps(std::uint32_t slot) const {
-    const Molecule partner = arena_.molecules[slot];
-    if (partner.species == no_species || partner.id >= family_ ||
-        (partners_ >> partner.species & 1) == 0) {
-      return never_ps;
-    }
-    const Offset apart_nm = separation(owner_.position_nm, partner.position_nm);
-    const float distance_nm2 = dot(apart_nm, apart_nm);
-    if (distance_nm2 > reach_nm_ * reach_nm_) return never_ps;
-
-    const PairRule& rule = model_.pair(owner_.species, partner.species);
-    const Life life = arena_.lives[slot];
-    const float time_ps =
-        std::min(best_delay_ps(), static_cast<float>(life.death_ps - life_.birth_ps) + 1);
-    const float pair_reach_nm = reach_nm(rule.core_nm, rule.diffusion_nm2_per_ps, time_ps, 0);
-    const Draws pair = pair_draws(key_, owner_.id, partner.id);
-    float distance_nm = std::sqrt(distance_nm2);
-    if (const auto age_ps = static_cast<float>(life_.birth_ps - life.birth_ps); age_ps > 0) {
-      const float sigma_nm =
-          diffusion_sigma_nm(model_.species[partner.species].diffusion_nm2_per_ps, age_ps);
-      if (distance_nm > pair_reach_nm + margin * model_.most_sigmas * sigma_nm) return never_ps;
-      const Drift drift{sigma_nm, pair(Purpose::partner_diffusion)};
-      if (drift.least_distance_nm2() > pair_reach_nm * pair_reach_nm) return never_ps;
+    const Molecule partner = arena_.molecule(slot);
+    const PairWords words(pair_draws(key_, owner_.id, partner.id));
+    const Offset apart_nm = separation(owner_.birth.position_nm, partner.birth.position_nm);
+    float distance_nm = std::sqrt(dot(apart_nm, apart_nm));
+    if (const auto age_ps = static_cast<float>(owner_.birth.time_ps - partner.birth.time_ps); age_ps > 0) {
+      const Drift drift{diffusion_sigma_nm(model_.species[partner.species].diffusion_nm2_per_ps, age_ps), words};
       distance_nm = drift.distance_nm(distance_nm, model_.most_sigmas);
     }
-    if (distance_nm > pair_reach_nm) return never_ps;
-
     const float delay_ps =
-        reaction_delay_ps(rule, distance_nm, model_.most_sigmas, pair(Purpose::encounter));
-    return life_.birth_ps + delay_ps < life.death_ps ? delay_ps : never_ps;
+        reaction_delay_ps(model_.pair(owner_.species, partner.species), distance_nm, model_.most_sigmas, words);
+    return owner_.birth.time_ps + delay_ps < arena_.plans[slot].death_ps ? delay_ps : never_ps;
   }
 
   const ModelView& model_;
@@ -171,18 +127,16 @@ class PartnerSearch {
   RandomKey key_;
   std::uint32_t slot_;
   Molecule owner_;
-  Life life_;
-  std::uint32_t family_;
-  std::uint64_t partners_;
+  double death_ps_;
+  Sieve sieve_;
   std::uint64_t best_ = 0;
-  float reach_nm_ = 0;
 };
 
 /// For the first molecule of this rank, if it can react at all.
 SPUR_HOST_DEVICE inline void plan_first_event(const ModelView& model, const Arena& arena,
                                               RandomKey key, std::uint32_t rank) {
   const std::uint32_t slot = Arena::slot_of_rank(rank);
-  if (arena.molecules[slot].species != no_species)
+  if (arena.species(slot) != no_species)
     PartnerSearch<Solo>(model, arena, key, slot).run();
 }
 

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "kernels/math/portable.hpp"
+#include <algorithm>
 
 namespace spur {
 
@@ -57,22 +58,34 @@ struct Solo {
     for (std::uint32_t i = 0; i < count; ++i) body(i);
   }
 
-  /// Bit i is `test(i)`, for i below `count`.
+  /// Bit i is `test(i)`, for i below `count`. A `test` without branches becomes vector
+  /// instructions; no member may read there what another writes.
   template <class Test>
   SPUR_HOST_DEVICE static std::uint32_t mask(std::uint32_t count, Test test) {
     std::uint32_t bits = 0;
+    SPUR_INDEPENDENT_LOOP
     for (std::uint32_t i = 0; i < count; ++i) bits |= (test(i) ? 1U : 0U) << i;
     return bits;
   }
 
-  /// As `mask`, over all members, for a `test` without branches: it becomes vector instructions.
+  /// As `those_of`, for a costly `test` that has no branches and is harmless for any member.
   template <class Test>
-  SPUR_HOST_DEVICE static std::uint32_t vector_mask(Test test) {
+  SPUR_HOST_DEVICE static std::uint32_t sift(std::uint32_t members, Test test) {
+#ifdef __CUDA_ARCH__
+    return those_of(members, test);
+#else
+    constexpr std::uint32_t half = crew_width / 2;
     std::uint32_t bits = 0;
-    SPUR_INDEPENDENT_LOOP
-    for (std::uint32_t i = 0; i < crew_width; ++i) bits |= (test(i) ? 1U : 0U) << i;
-    return bits;
+    for (std::size_t first = 0; first < crew_width; first += half) {
+      if ((members >> first & 0xffff) == 0) continue;
+      bits |= mask(half, [&](std::uint32_t i) { return test(first + i); }) << first;
+    }
+    return bits & members;
+#endif
   }
+
+  /// Gives every member the least of the members' values.
+  SPUR_HOST_DEVICE static std::uint64_t least(std::uint64_t value) { return value; }
 
   /// True if no member votes yes.
   SPUR_HOST_DEVICE static bool none(bool vote) { return !vote; }
@@ -129,8 +142,19 @@ struct Warp {
   }
 
   template <class Test>
-  __device__ static std::uint32_t vector_mask(Test test) {
-    return __ballot_sync(everyone, test(lane()));
+  __device__ static std::uint32_t sift(std::uint32_t members, Test test) {
+    return those_of(members, test);
+  }
+
+  __device__ static std::uint64_t least(std::uint64_t value) {
+#if __CUDA_ARCH__ >= 800
+    const auto own_high = static_cast<std::uint32_t>(value >> 32);
+    const std::uint32_t high = __reduce_min_sync(everyone, own_high);
+    const std::uint32_t own_low = own_high == high ? static_cast<std::uint32_t>(value) : ~0U;
+    return std::uint64_t{high} << 32 | __reduce_min_sync(everyone, own_low);
+#else
+    return all(value, [](std::uint64_t a, std::uint64_t b) { return std::min(a, b); });
+#endif
   }
 
   __device__ static bool none(bool vote) { return __any_sync(everyone, vote ? 1 : 0) == 0; }

@@ -24,7 +24,6 @@ enum class Purpose : std::uint8_t {
   decay_vector,
   lifetime,
   encounter,
-  partner_diffusion,
   reaction_site,
   source_energy,
   flight,

@@ -33,6 +33,9 @@ SPUR_HOST_DEVICE Real dot(Vector<Real> a, Vector<Real> b) {
   return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+/// By value, unlike std::max, which lets a loop over it be vectorised.
+SPUR_HOST_DEVICE inline float larger(float a, float b) { return a < b ? b : a; }
+
 SPUR_HOST_DEVICE inline Position displaced(Position from, Offset by) {
   return from + Position{by.x, by.y, by.z};
 }

@@ -108,7 +108,7 @@ class Shower {
 
   /// Returns whose flight ends in an inelastic collision. Idle members fly too, to no effect.
   SPUR_HOST_DEVICE std::uint32_t fly_all() {
-    return Crew::vector_mask([&](std::uint32_t i) {
+    return Crew::mask(crew_width, [&](std::uint32_t i) {
       const Offset direction = directions_.get(i);
       const Flight flight =
           fly({mean_free_paths_nm_[i], inelastic_shares_[i], forward_share_ends_[i],

@@ -100,6 +100,7 @@ void add_encounter(const Pathway& pathway, chemistry::Model& model) {
     model.pairs[own * model.species.size() + other] = rule;
     chemistry::SpeciesRule& species = model.species[own];
     species.partners |= std::uint64_t{1} << other;
+    species.capture_nm = std::max(species.capture_nm, rule.probability * rule.effective_radius_nm);
     species.core_nm = std::max(species.core_nm, rule.core_nm);
     species.partner_diffusion_nm2_per_ps =
         std::max(species.partner_diffusion_nm2_per_ps, model.species[other].diffusion_nm2_per_ps);

@@ -12,7 +12,7 @@ namespace {
 
 // While one lane's kernels run, another's transfers and host work go on.
 constexpr int lanes_per_device = 3;
-constexpr std::uint32_t cuda_batch_events = 1 << 21;
+constexpr std::uint32_t cuda_batch_events = 1 << 23;
 constexpr std::uint32_t cpu_batch_events = 1 << 12;   // stays in a core's cache
 constexpr std::size_t device_bytes_per_event = 1000;  // an upper bound, growth margin included
 

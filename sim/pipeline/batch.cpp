@@ -22,7 +22,7 @@ HistoryRange first_batch(const Job& job, HistoryRange range, std::uint64_t event
 }
 
 std::uint64_t bytes_per_row(const Job& job) {
-  return (job.spectrum ? 115U : 0U) + (job.prechemistry ? 320U : 35U) + (job.chemistry ? 230U : 0U);
+  return (job.spectrum ? 115U : 0U) + (job.prechemistry ? 320U : 35U) + (job.chemistry ? 270U : 0U);
 }
 
 EventBatch& BatchLoader::load(HostTimer& timer, SpeciesBatch& molecules, BatchResult& result) {

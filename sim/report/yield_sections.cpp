@@ -173,7 +173,9 @@ std::vector<Run> runs_of(std::span<const Input> inputs) {
 std::string time_course_section(std::span<const Input> inputs) {
   const std::vector<Run> runs = runs_of(inputs);
   std::string html = time_course_figures(runs);
-  for (const Run& run : runs) html += yield_table(run);
+  std::string tables;
+  for (const Run& run : runs) tables += yield_table(run);
+  html += runs.size() > 2 ? "<details><summary>Tables</summary>\n" + tables + "</details>\n" : tables;
   return section("Yields", html);
 }
 

@@ -1,168 +1,143 @@
 """Measures the figures of docs/performance.md. Usage: benchmarks.py PATH_TO_SPUR [NAME...]"""
 
-import csv
-import itertools
 import json
-import re
-import statistics
-import subprocess
+import os
+import shutil
 import sys
 import tempfile
-import time
-from array import array
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-ROOT = Path(__file__).resolve().parents[2]
-SAMPLE = ROOT / "inputs/tracks/electron_1keV.csv"
-GMICROMC_STATES = [
-    *("ion_1b1", "ion_3a1", "ion_1b2", "ion_2a1", "ion_1a1", "exc_a1b1", "exc_b1a1"),
-    *("exc_rydberg_ab", "exc_rydberg_cd", "exc_diffuse", "attachment"),
-]
-GMICROMC_CLASSES = [1, 1, 1, 1, 1, 2, 3, 4, 4, 4, 5]
+from large_inputs import ROOT, write_event_csv, write_gmicromc_pair, write_long_track
+from program import ONE_CORE, Profile, Spur, core_count, output_of, peak_mib, seconds_for
+
+ON_GPU = ("--backend=cuda", "--passes=3")
 
 
-def write_gmicromc_pair(folder: Path, events: int) -> Path:
-    """Writes the sample's tracks over and over, 20 nm apart on a lattice, and a deck for them."""
-    with SAMPLE.open() as file:
-        rows = list(csv.DictReader(file))
-    electrons = [row["state"] == "electron" for row in rows]
-    states = [
-        -1 if e else GMICROMC_STATES.index(r["state"]) for r, e in zip(rows, electrons, strict=True)
-    ]
-    values = [[float(row[key]) for key in ("energy_eV", "x_nm", "y_nm", "z_nm")] for row in rows]
-    tracks = [int(row["track"]) for row in rows]
-
-    integers, floats, trailer = array("i"), array("f"), array("i", [0] * 6)
-    for event in range(events):
-        copy, row = divmod(event, len(rows))
-        site = copy * (tracks[-1] + 1) + tracks[row]
-        energy_eV, x_nm, y_nm, z_nm = values[row]
-        integers.extend((-1, site, 0 if electrons[row] else 7, states[row]))
-        floats.extend(
-            (
-                energy_eV,
-                x_nm + 20 * (site % 20),
-                y_nm + 20 * (site // 20 % 20),
-                z_nm + 20 * (site // 400),
-                0,
-            )
-        )
-        trailer[0 if electrons[row] else GMICROMC_CLASSES[states[row]]] += 1
-    (folder / "phyint.dat").write_bytes((integers + trailer).tobytes())
-    (folder / "phyfloat.dat").write_bytes(floats.tobytes())
-    deck = folder / "pair.toml"
-    deck.write_text('[source]\nevents = "phyint.dat"\n')
-    return deck
+def stage_rate(profile: Profile, stage: str, count: str = "tracks") -> str:
+    return f"{profile[count] / profile['stages'][stage]['median_s']:.4g} {count}/s"
 
 
-def seconds_to_result(spur: str, deck: Path, backend: str) -> float | None:
-    """The median of three runs, from start to exit; None if the back end is not there."""
-    command = [spur, "run", str(deck), "--backend", backend, "-o", f"{deck}.h5", "--force"]
-    times_s = []
-    for _ in range(3):
-        start_s = time.perf_counter()
-        outcome = subprocess.run(command, capture_output=True, text=True, check=False)
-        if "no usable GPU" in outcome.stderr:
-            return None
-        outcome.check_returncode()
-        times_s.append(time.perf_counter() - start_s)
-    return statistics.median(times_s)
+def pipeline(spur: Spur) -> None:
+    time_s = seconds_for(*spur.run_command("bench_pipeline.toml", "--backend=cuda"), runs=1)
+    saving_s = spur.last_run()["execution"]["saving_us"] / 1e6
+    print(f"1e6 standard tracks, start to exit: {time_s:.2f} s, of which saving {saving_s:.3f} s")
 
 
-def files(spur: str) -> None:
-    for events in (100_000, 1_000_000, 10_000_000):
-        with tempfile.TemporaryDirectory() as folder:
-            deck = write_gmicromc_pair(Path(folder), events)
-            for backend in ("cpu", "cuda"):
-                time_s = seconds_to_result(spur, deck, backend)
-                shown = "no GPU" if time_s is None else f"{time_s:.3f} s"
-                print(f"gMicroMC pair, {events:>10,} events, {backend:<4}: {shown}", flush=True)
-
-
-def bench(spur: str, deck: str, *options: str) -> dict[str, Any]:
-    command = [spur, "bench", str(ROOT / "inputs/decks" / deck), "--json", *options]
-    outcome = subprocess.run(command, capture_output=True, text=True, check=True)
-    profile: dict[str, Any] = json.loads(outcome.stdout)
-    return profile
-
-
-def prechemistry(spur: str) -> None:
+def stages(spur: Spur) -> None:
+    print("transport:", stage_rate(spur.bench("bench_transport.toml", *ON_GPU), "transport"))
     for model in ("gmicromc", "geant4-dna"):
         options = ("--backend=cuda", "--batch-events=1.1e7", f"--set=prechemistry.model={model}")
-        profile = bench(spur, "bench_prechemistry.toml", *options)
-        stage_s = profile["stages"]["prechemistry"]["median_s"]
-        print(f"pre-chemistry, {model}: {profile['events'] / stage_s:.3g} events/s", flush=True)
+        profile = spur.bench("bench_prechemistry.toml", *options)
+        print(f"pre-chemistry, {model}:", stage_rate(profile, "prechemistry", "events"))
+    profile = spur.bench("bench_chemistry.toml", *ON_GPU)
+    print("chemistry, Geant4-DNA's tracks:", stage_rate(profile, "chemistry"))
+    profile = spur.bench("bench_pipeline.toml", *ON_GPU, "--set=source.tracks=1e5")
+    print(f"whole pipeline, warm: {profile['tracks'] / profile['wall_s']:.4g} tracks/s")
+    print("chemistry within it:", stage_rate(profile, "chemistry"))
+    profile = spur.bench("bench_whole_track.toml", *ON_GPU)
+    print(f"one whole 1 MeV track: {profile['wall_s']:.3f} s")
 
 
-ONE_CORE = ("--backend=cpu", "--threads=1", "--passes=3")
+def one_core(spur: Spur) -> None:
+    few = (*ONE_CORE, "--passes=3")
+    profile = spur.bench("bench_chemistry.toml", *few, "--set=source.repeat=20")
+    print("chemistry, Geant4-DNA's tracks:", stage_rate(profile, "chemistry"))
+    for deck, tracks in (("default.toml", 300), ("fricke.toml", 30)):
+        profile = spur.bench(deck, *few, f"--set=source.tracks={tracks}")
+        print(f"whole pipeline, {deck}: {tracks / profile['wall_s']:.4g} tracks/s")
 
 
-def chemistry(spur: str) -> None:
-    def report(label: str, profile: dict[str, Any]) -> None:
-        stage = profile["tracks"] / profile["stages"]["chemistry"]["median_s"]
-        whole = profile["tracks"] / profile["wall_s"]
-        print(f"{label}: chemistry {stage:,.0f} tracks/s, whole pass {whole:,.0f}", flush=True)
+def scaling(spur: Spur) -> None:
+    """Each core gets the same number of tracks. Times are from start to exit."""
 
-    report("water, GPU", bench(spur, "bench_chemistry.toml", "--backend=cuda"))
-    report(
-        "Fricke, GPU",
-        bench(spur, "fricke.toml", "--backend=cuda", "--set=source.repeat=2000", "--passes=1"),
-    )
-    report(
-        "water, one core", bench(spur, "bench_chemistry.toml", *ONE_CORE, "--set=source.repeat=20")
-    )
-    report("Fricke, one core", bench(spur, "fricke.toml", *ONE_CORE, "--set=source.repeat=2"))
+    def command(cores: int, threads: int) -> list[str | Path]:
+        options = ("--backend=cpu", f"--threads={threads}", f"--set=source.tracks={4000 * cores}")
+        return spur.run_command("bench_pipeline.toml", *options)
 
-
-def write_long_track(folder: Path, segments: int) -> Path:
-    """Lays standard tracks end to end as one, and writes a deck for it."""
-    tracks: dict[str, list[dict[str, str]]] = {}
-    with (ROOT / "inputs/tracks/electron_1MeV_segment.csv").open() as file:
-        for row in csv.DictReader(file):
-            tracks.setdefault(row["track"], []).append(row)
-    lines = ["track,x_nm,y_nm,z_nm,state,energy_eV"]
-    start_nm = 0.0
-    for rows in itertools.islice(itertools.cycle(tracks.values()), segments):
-        for r in rows:
-            z_nm = start_nm + float(r["z_nm"])
-            lines.append(f"0,{r['x_nm']},{r['y_nm']},{z_nm:.3f},{r['state']},{r['energy_eV']}")
-        start_nm += max(float(row["z_nm"]) for row in rows)
-    (folder / "long.csv").write_text("\n".join(lines) + "\n")
-    deck = folder / "long.toml"
-    deck.write_text('[source]\nevents = "long.csv"\n[chemistry]\n')
-    return deck
+    cores = core_count()
+    one_s = seconds_for(*command(1, 1), runs=1)
+    print(f"one core: {4000 / one_s:.4g} tracks/s")
+    print(f"{cores} threads: {one_s / seconds_for(*command(cores, cores), runs=1):.1%} efficiency")
+    if shutil.which("mpirun") is None:
+        print("no mpirun")
+        return
+    ranks = min(cores, 8)
+    mpirun = ("mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "-n")
+    time_s = seconds_for(*mpirun, str(ranks), *command(ranks, 1), runs=1)
+    print(f"{ranks} ranks: {one_s / time_s:.1%} efficiency")
 
 
-def long_tracks(spur: str) -> None:
-    """The chemistry's time on one core, and the whole process's peak memory."""
+def messages(spur: Spur) -> None:
+    command = spur.run_command("bench_pipeline.toml", "--backend=cuda", "--set=source.tracks=3e5")
+    output_of("mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "2", *command)
+    counts = spur.last_run()["execution"]
+    size_kB = counts["message_bytes"] / counts["messages"] / 1000
+    time_us = counts["message_handling_us"] / counts["messages"]
+    print(f"a GPU rank's {counts['messages']} messages: {size_kB:.0f} kB and {time_us:.0f} us each")
+
+
+def memory(spur: Spur) -> None:
     for segments in (6, 60, 600):
-        with tempfile.TemporaryDirectory() as folder:
-            deck = write_long_track(Path(folder), segments)
-            profile = bench(spur, str(deck), "--backend=cpu", "--threads=1", "--passes=1")
-            run = [spur, "run", str(deck), "--backend=cpu", "--threads=1", "-o", f"{deck}.h5"]
-            with subprocess.Popen(
-                run, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-            ) as child:
-                peak_kB = 0
-                while child.poll() is None:
-                    status = Path(f"/proc/{child.pid}/status").read_text()
-                    peak_kB = max([peak_kB, *map(int, re.findall(r"VmHWM:\s*(\d+)", status))])
+        deck = write_long_track(spur.folder, segments)
+        profile = spur.bench(deck, *ONE_CORE, "--passes=1")
         time_s = profile["stages"]["chemistry"]["median_s"]
-        print(
-            f"one track of {profile['events']:>7,} events: {time_s:.3f} s, {peak_kB / 1024:.0f} MiB",
-            flush=True,
-        )
+        peak = peak_mib(*spur.run_command(deck, *ONE_CORE))
+        print(f"one track of {profile['events']:,} events: {time_s:.3f} s, {peak:.0f} MiB")
+    for tracks in ("1e4", "1e7"):
+        options = ("--set=source.energy=20eV", f"--set=source.tracks={tracks}", *ONE_CORE)
+        print(f"{tracks} tracks: {peak_mib(*spur.run_command('bench_transport.toml', *options)):.0f} MiB")
 
 
-BENCHMARKS: dict[str, Callable[[str], None]] = {
-    "prechemistry": prechemistry,
-    "chemistry": chemistry,
-    "long-tracks": long_tracks,
-    "files": files,
-}
+def files(spur: Spur) -> None:
+    deck = write_event_csv(spur.folder, 1000)
+    size_MB = deck.with_suffix(".csv").stat().st_size / 1e6
+    print(f"event CSV: {size_MB / seconds_for(spur.path, 'check', deck):.0f} MB/s")
+    backends = ("cpu", "cuda") if spur.has_gpu() else ("cpu",)
+    for events in (1_000_000, 10_000_000):
+        deck = write_gmicromc_pair(spur.folder, events)
+        for backend in backends:
+            time_s = seconds_for(*spur.run_command(deck, f"--backend={backend}"), runs=1)
+            print(f"gMicroMC pair, {events:,} events, {backend}: {time_s:.2f} s")
+
+
+def geant4(spur: Spur) -> None:
+    """Both programs in turn on the same core, without their start-up."""
+    if shutil.which("geant4-config") is None:
+        print("no Geant4: activate the environment of tests/peers/geant4/environment.yml")
+        return
+    build = spur.folder / "peer"
+    output_of("cmake", "-S", ROOT / "tests/peers/geant4", "-B", build, "-DCMAKE_BUILD_TYPE=Release")
+    output_of("cmake", "--build", build)
+    pinned = ("taskset", "--cpu-list", str(min(os.sched_getaffinity(0))))
+    printed = output_of(*pinned, build / "geant4_peer", "200", spur.folder / "peer.csv")
+    peer = json.loads(printed.splitlines()[-1])
+    bench = ("bench", ROOT / "inputs/decks/default.toml", "--json", "--passes=3", *ONE_CORE)
+    own = json.loads(output_of(*pinned, spur.path, *bench))
+    peer_rate, own_rate = peer["tracks"] / peer["seconds"], own["tracks"] / own["wall_s"]
+    print(f"Geant4-DNA {peer_rate:.3g} tracks/s, Spur {own_rate:.4g}: {own_rate / peer_rate:.0f} times")
+
+
+Benchmark = Callable[[Spur], None]
+GPU_BENCHMARKS: list[Benchmark] = [pipeline, stages, messages]
+BENCHMARKS = {b.__name__: b for b in [*GPU_BENCHMARKS, one_core, scaling, memory, files, geant4]}
+
+
+def main(path: str, names: list[str]) -> int:
+    if unknown := [name for name in names if name not in BENCHMARKS]:
+        print(f"unknown benchmark {unknown[0]}: choose from", *BENCHMARKS, file=sys.stderr)
+        return 2
+    with tempfile.TemporaryDirectory() as folder:
+        spur = Spur(path, Path(folder))
+        has_gpu = spur.has_gpu()
+        for name in names or BENCHMARKS:
+            print(f"== {name}", flush=True)
+            if BENCHMARKS[name] in GPU_BENCHMARKS and not has_gpu:
+                print("no GPU")
+            else:
+                BENCHMARKS[name](spur)
+    return 0
+
 
 if __name__ == "__main__":
-    for name in sys.argv[2:] or BENCHMARKS:
-        BENCHMARKS[name](sys.argv[1])
+    sys.exit(main(sys.argv[1], sys.argv[2:]))

@@ -12,6 +12,7 @@ namespace spur::test {
 namespace {
 
 using chemistry::PairRule;
+using chemistry::PairWords;
 
 constexpr std::uint32_t pair_draws_count = 200'000;
 
@@ -34,7 +35,7 @@ std::vector<double> over_pairs(Sampler sample) {
 
 std::vector<double> finite_delays_ps(const PairRule& rule, float distance_nm) {
   std::vector<double> delays = over_pairs([&](Draws pair) {
-    return reaction_delay_ps(rule, distance_nm, 4.3F, pair(Purpose::encounter));
+    return reaction_delay_ps(rule, distance_nm, 4.3F, PairWords(pair));
   });
   std::erase_if(delays, [](double delay) { return std::isinf(delay); });
   return delays;
@@ -124,25 +125,26 @@ TEST(ReactionSites, TheCentreDiffusesAndTheSeparationRemembersItsDirection) {
               [&](double x) { return (std::exp(c * x) - std::exp(-c)) / (2 * std::sinh(c)); }));
 }
 
-TEST(Drift, IsAnIsotropicGaussianAboveItsCheapBound) {
+TEST(Drift, IsAnIsotropicGaussian) {
   constexpr Offset apart_nm{3, -4, 12};
   for (const Offset axis : {Offset{1, 0, 0}, {0, 0.6F, 0.8F}}) {
     EXPECT_TRUE(follows(over_pairs([&](Draws pair) {
-                          const chemistry::Drift drift{2, pair(Purpose::partner_diffusion)};
+                          const chemistry::Drift drift{2, PairWords(pair)};
                           const Offset now_nm = drift.applied_to(apart_nm, 4.3F);
                           EXPECT_NEAR(drift.distance_nm(13, 4.3F), std::sqrt(dot(now_nm, now_nm)),
                                       1e-4);
-                          EXPECT_LE(drift.least_distance_nm2(), 1.001F * drift.across_nm2());
                           return dot(now_nm - apart_nm, axis) / 2;
                         }),
                         normal_cdf));
   }
 }
 
-/// Spurs along a line, whose molecules were born at different times, as products are.
-class SearchedArena : public testing::Test {
+/// Spurs along a line, of which the later half were born one by one, as products are. The parameter
+/// is how far they lie from the history's origin, which coarsens their rounded places.
+class SearchedArena : public testing::TestWithParam<double> {
  protected:
   static constexpr std::uint32_t count = 3000;
+  static constexpr std::uint32_t slots = 3200;
   static constexpr RandomKey key{5, 6};
 
   SearchedArena() {
@@ -153,69 +155,66 @@ class SearchedArena : public testing::Test {
     SpeciesBatch batch;
     std::vector<std::uint32_t> rows(count);
     for (std::uint32_t i = 0; i < count; ++i) {
-      const std::uint32_t spur = i / 10;
+      const std::uint32_t spur = i / 10 % (count / 20);
       batch.push_back(static_cast<SpeciesId>(generator() % 15),
                       {spread(8), spread(8), spread(8) + 40.0 * spur});
       rows[i] = i;
     }
     fill_arena<Solo>(view, arena, key, batch.view(), rows.data());
+    arena.first_molecules = count / 2;
     for (std::uint32_t rank = count / 2; rank < count; ++rank) {
-      chemistry::Life& life = lives[chemistry::Arena::slot_of_rank(rank)];
-      life = {life.birth_ps + rank - count / 2.0, life.death_ps + rank};
+      const std::uint32_t slot = chemistry::Arena::slot_of_rank(rank);
+      chemistry::Molecule product = arena.molecule(slot);
+      if (product.species == chemistry::no_species) continue;
+      product.birth.time_ps += 1e-3 * std::pow(1.013, rank - count / 2.0);
+      plans[slot].death_ps += product.birth.time_ps;
+      arena.put(slot, product, view.species[product.species].diffusion_nm2_per_ps);
     }
   }
 
   /// The time of the slot's next event, from every pair.
   double by_brute_force(std::uint32_t slot) const {
-    const chemistry::Molecule& owner = molecules[slot];
-    double earliest_ps = lives[slot].death_ps;
+    const chemistry::Molecule owner = arena.molecule(slot);
+    double earliest_ps = plans[slot].death_ps;
     for (std::uint32_t other = 0; other < slot; ++other) {
-      const chemistry::Molecule& partner = molecules[other];
+      const chemistry::Molecule partner = arena.molecule(other);
       if (partner.species == chemistry::no_species) continue;
       const PairRule& rule = view.pair(owner.species, partner.species);
       if (rule.reaction == chemistry::no_reaction) continue;
-      const Draws pair = chemistry::pair_draws(key, owner.id, partner.id);
-      const Offset apart_nm = separation(owner.position_nm, partner.position_nm);
+      const PairWords words(chemistry::pair_draws(key, owner.id, partner.id));
+      const Offset apart_nm = separation(owner.birth.position_nm, partner.birth.position_nm);
       float distance_nm = std::sqrt(dot(apart_nm, apart_nm));
-      if (const auto age_ps = static_cast<float>(lives[slot].birth_ps - lives[other].birth_ps);
-          age_ps > 0) {
+      if (const auto age_ps = static_cast<float>(owner.birth.time_ps - partner.birth.time_ps); age_ps > 0) {
         const float sigma_nm = chemistry::diffusion_sigma_nm(
             view.species[partner.species].diffusion_nm2_per_ps, age_ps);
-        distance_nm = chemistry::Drift{sigma_nm, pair(Purpose::partner_diffusion)}.distance_nm(
-            distance_nm, view.most_sigmas);
+        distance_nm = chemistry::Drift{sigma_nm, words}.distance_nm(distance_nm, view.most_sigmas);
       }
-      const double time_ps =
-          lives[slot].birth_ps +
-          reaction_delay_ps(rule, distance_nm, view.most_sigmas, pair(Purpose::encounter));
-      if (time_ps < lives[other].death_ps) earliest_ps = std::min(earliest_ps, time_ps);
+      const double time_ps = owner.birth.time_ps + reaction_delay_ps(rule, distance_nm, view.most_sigmas, words);
+      if (time_ps < plans[other].death_ps) earliest_ps = std::min(earliest_ps, time_ps);
     }
     return earliest_ps;
   }
 
   // A loose tolerance puts many pairs right at the edge of their reach.
   const chemistry::Model model =
-      water_physics({"chemistry.tolerance=0.1", "chemistry.solutes.O2=5 mM"});
+      water_physics({"chemistry.tolerance=0.1", "chemistry.solutes.O2=0.5 mM"});
   const chemistry::ModelView view = model.view();
-  std::vector<chemistry::Molecule> molecules{3200};
-  std::vector<chemistry::Life> lives{3200};
-  std::vector<chemistry::Plan> plans{3200};
-  std::vector<double> event_ps = std::vector<double>(3200);
-  std::vector<chemistry::Box> boxes{105};
-  const chemistry::Arena arena{{molecules.data(),
-                                lives.data(),
-                                plans.data(),
-                                event_ps.data(),
-                                {boxes.data(), nullptr},
-                                {&boxes[100], nullptr},
-                                {&boxes[104], nullptr}},
-                               count,
-                               100};
+  std::vector<chemistry::Chunk> occupants{100};
+  std::vector<chemistry::Birth> births{slots};
+  std::vector<chemistry::Plan> plans{slots};
+  std::vector<double> event_ps = std::vector<double>(slots);
+  std::array<float, 105 * chemistry::Nodes::bounds_per_node> bounds_nm{};
+  chemistry::Arena arena{{occupants.data(), births.data(), plans.data(), event_ps.data(),
+                          {bounds_nm.data(), 105, nullptr, nullptr},
+                          {&bounds_nm[100], 105, nullptr, nullptr},
+                          {&bounds_nm[104], 105, nullptr, nullptr}},
+                         count, 100, {GetParam(), 0, -GetParam()}};
 };
 
-TEST_F(SearchedArena, PruningLosesNoPair) {
+TEST_P(SearchedArena, PruningLosesNoPair) {
   int meetings = 0;
-  for (std::uint32_t slot = 0; slot < molecules.size(); ++slot) {
-    if (molecules[slot].species == chemistry::no_species) continue;
+  for (std::uint32_t slot = 0; slot < slots; ++slot) {
+    if (arena.species(slot) == chemistry::no_species) continue;
     chemistry::PartnerSearch<Solo>(view, arena, key, slot).run();
     ASSERT_EQ(std::min(event_ps[slot], view.end_time_ps),
               std::min(by_brute_force(slot), view.end_time_ps))
@@ -224,6 +223,8 @@ TEST_F(SearchedArena, PruningLosesNoPair) {
   }
   EXPECT_GT(meetings, 300);
 }
+
+INSTANTIATE_TEST_SUITE_P(FromTheOrigin, SearchedArena, testing::Values(0, 4e6, 1e9));
 
 }  // namespace
 }  // namespace spur::test
