@@ -28,8 +28,8 @@ struct alignas(128) Chunk {
   template <class Value>
   using Slots = std::array<Value, chunk_slots>;
 
-  Slots<std::uint32_t> ids;      // the first molecules in sorted order, then products as they are born
-  Slots<std::uint32_t> species;  // `no_species` in a dead or empty slot
+  Slots<std::uint32_t> ids;  // the first molecules in sorted order, then products as they are born
+  Slots<std::uint32_t> species;   // `no_species` in a dead or empty slot
   Slots<float> x_nm, y_nm, z_nm;  // from the history's origin
   Slots<float> birth_ps, diffusion_nm2_per_ps;
 
@@ -75,8 +75,8 @@ struct ArenaLayout {
     return first_group(history, first_row) / region_groups + history;
   }
 
-  /// Lays out a batch in memory from `hold_slots(chunks)`, which returns ArenaArrays with the slots'
-  /// arrays set, and `hold_nodes(count)`.
+  /// Lays out a batch in memory from `hold_slots(chunks)`, which returns ArenaArrays with the
+  /// slots' arrays set, and `hold_nodes(count)`.
   template <class HoldSlots, class HoldNodes>
   ArenaArrays arrays(std::size_t histories, std::size_t rows, HoldSlots hold_slots,
                      HoldNodes hold_nodes) const {
@@ -96,17 +96,17 @@ struct Arena : ArenaArrays {
 
   /// `first` holds each history's first row, then the number of rows.
   SPUR_HOST_DEVICE static Arena of(const ArenaArrays& all, ArenaLayout layout,
-                                   const SpeciesView& rows, const std::uint32_t* first, std::uint32_t history) {
+                                   const SpeciesView& rows, const std::uint32_t* first,
+                                   std::uint32_t history) {
     const std::size_t chunk = layout.first_chunk(history, first[history]);
     const std::size_t group = layout.first_group(history, first[history]);
     const std::size_t slot = chunk * chunk_slots;
-    return {
-        {all.occupants + chunk, all.births + slot, all.plans + slot, all.event_ps + slot,
-         all.chunks.from(chunk), all.groups.from(group),
-         all.regions.from(layout.first_region(history, first[history]))},
-        first[history + 1] - first[history],
-        static_cast<std::uint32_t>(layout.first_chunk(history + 1, first[history + 1]) - chunk),
- first[history + 1] > first[history] ? rows.position_nm(first[history]) : Position{}};
+    return {{all.occupants + chunk, all.births + slot, all.plans + slot, all.event_ps + slot,
+             all.chunks.from(chunk), all.groups.from(group),
+             all.regions.from(layout.first_region(history, first[history]))},
+            first[history + 1] - first[history],
+            static_cast<std::uint32_t>(layout.first_chunk(history + 1, first[history + 1]) - chunk),
+            first[history + 1] > first[history] ? rows.position_nm(first[history]) : Position{}};
   }
 
   SPUR_HOST_DEVICE static std::uint32_t slot_of_rank(std::uint32_t rank) {
@@ -132,10 +132,13 @@ struct Arena : ArenaArrays {
   SPUR_HOST_DEVICE std::uint32_t id(std::uint32_t slot) const {
     return occupants[slot / chunk_slots].ids[slot % chunk_slots];
   }
-  SPUR_HOST_DEVICE Molecule molecule(std::uint32_t slot) const { return {births[slot], id(slot), species(slot)}; }
+  SPUR_HOST_DEVICE Molecule molecule(std::uint32_t slot) const {
+    return {births[slot], id(slot), species(slot)};
+  }
 
   /// Returns the box that it fills, which its nodes must be made to hold.
-  SPUR_HOST_DEVICE Box<float> put(std::uint32_t slot, const Molecule& born, float diffusion_nm2_per_ps) const {
+  SPUR_HOST_DEVICE Box<float> put(std::uint32_t slot, const Molecule& born,
+                                  float diffusion_nm2_per_ps) const {
     const Offset place_nm = separation(origin_nm, born.birth.position_nm);
     Chunk& chunk = occupants[slot / chunk_slots];
     const std::uint32_t i = slot % chunk_slots;
@@ -165,13 +168,17 @@ struct Arena : ArenaArrays {
   template <class Crew>
   SPUR_HOST_DEVICE void requeue_region(std::uint32_t region) const {
     const std::uint32_t first = region * region_groups;
-    regions.set_due<Crew>(region, groups.earliest<Crew>(first, std::min(group_count() - first, +region_groups)));
+    regions.set_due<Crew>(
+        region, groups.earliest<Crew>(first, std::min(group_count() - first, +region_groups)));
   }
 
   template <class Crew>
   SPUR_HOST_DEVICE void queue_all() const {
+    SPUR_KEEP_LOOP
     for (std::uint32_t i = 0; i < chunk_count; ++i) requeue_chunk<Crew>(i);
+    SPUR_KEEP_LOOP
     for (std::uint32_t i = 0; i < group_count(); ++i) requeue_group<Crew>(i);
+    SPUR_KEEP_LOOP
     for (std::uint32_t i = 0; i < region_count(); ++i) requeue_region<Crew>(i);
   }
 
@@ -195,10 +202,10 @@ struct Arena : ArenaArrays {
   template <class Crew>
   SPUR_HOST_DEVICE std::uint32_t free_slot(std::uint32_t near_slot) const {
     std::uint32_t spare = (first_molecules + filled_chunk_slots - 1) / filled_chunk_slots;
+    SPUR_KEEP_LOOP
     for (std::uint32_t chunk = near_slot / chunk_slots; chunk < chunk_count; chunk = spare++) {
-      const std::uint32_t free = Crew::mask(chunk_slots, [&](std::uint32_t i) {
-        return occupants[chunk].species[i] == no_species;
-      });
+      const std::uint32_t free = Crew::mask(
+          chunk_slots, [&](std::uint32_t i) { return occupants[chunk].species[i] == no_species; });
       if (free != 0) return chunk * chunk_slots + lowest_bit(free);
     }
     return no_slot;

@@ -1,6 +1,7 @@
 // Every molecule plans its first event in a thread of its own. Then a warp runs each history.
 #include <bit>
 #include <cub/device/device_radix_sort.cuh>
+#include <utility>
 
 #include "kernels/chemistry/cuda_stage.hpp"
 #include "kernels/chemistry/growth.hpp"
@@ -43,7 +44,23 @@ __global__ void fill_arenas(ModelView model, Batch batch, const std::uint32_t* s
                    batch.species.rows().from(first), sorted_rows + first);
 }
 
-__global__ void plan_first_events(ModelView model, Batch batch, const std::uint64_t* sorted_keys) {
+/// Both large kernels mostly wait, for memory and for instructions. They gain more from this many
+/// warps on a multiprocessor than they lose by the registers that it leaves them.
+constexpr int many_warps = 32;
+
+/// Only the large cards take 32 blocks on a multiprocessor; all take 16.
+constexpr int blocks_allowed(int wanted) {
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+  return wanted;
+#else
+  return std::min(wanted, 16);
+#endif
+}
+
+constexpr std::uint32_t planning_threads = 2 * crew_width;  // molecules differ much in cost
+
+__global__ __launch_bounds__(planning_threads, many_warps / 2) void plan_first_events(
+    ModelView model, Batch batch, const std::uint64_t* sorted_keys) {
   for_each_in_grid(batch.species.species_count, [&](std::uint32_t i) {
     const auto history = static_cast<std::uint32_t>(sorted_keys[i] >> curve_bits);
     plan_first_event(model, batch.arena(history), batch.key(history),
@@ -51,10 +68,10 @@ __global__ void plan_first_events(ModelView model, Batch batch, const std::uint6
   });
 }
 
-__global__ __launch_bounds__(crew_width) void react_in_time_order(ModelView model, Batch batch,
-                                                                  const std::uint32_t* first_counts,
-                                                                  DeviceTallyView tally,
-                                                                  std::uint32_t* worst_ending) {
+template <int ResidentWarps>
+__global__ __launch_bounds__(crew_width, blocks_allowed(ResidentWarps)) void react_in_time_order(
+    ModelView model, Batch batch, const std::uint32_t* first_counts, DeviceTallyView tally,
+    std::uint32_t* worst_ending) {
   const std::size_t history = blockIdx.x;
   std::uint32_t* counts = tally.counts + history * model.counts_per_history();
   Warp::each(model.species_count,
@@ -81,20 +98,24 @@ CudaStage::CudaStage(Lane& lane, const Model& model, std::uint64_t seed) : seed_
 void CudaStage::run(Lane& lane, const DeviceSpeciesView& species,
                     const std::uint32_t* first_counts) {
   const SortedRows sorted = sort_along_curve(lane, species);
+  // A few histories cannot fill the card, and finish sooner with all the registers that they want.
+  constexpr int few_warps = 8;
+  const bool are_few =
+      std::cmp_less_equal(species.history_count, few_warps * lane.device().multiprocessors);
+  const auto react = are_few ? react_in_time_order<few_warps> : react_in_time_order<many_warps>;
   while (true) {
     const Batch batch{species, hold_arenas(lane, species), layout_, seed_};
     const DeviceTallyView tally =
         tally_.zeroed(lane, species.history_count * model_.counts_per_history());
     std::uint32_t* worst_ending = worst_ending_.hold_filled(lane, 1, 0);
-    constexpr std::uint32_t planning_threads = 64;  // molecules differ much in cost
     launch(lane, warp_for_each_history("fill_arenas", species), fill_arenas, model_, batch,
            sorted.rows);
     launch(lane,
            {"plan_first_events", species.species_count,
             blocks_for(species.species_count, planning_threads), planning_threads},
            plan_first_events, model_, batch, sorted.keys);
-    launch(lane, warp_for_each_history("react_in_time_order", species), react_in_time_order, model_,
-           batch, first_counts, tally, worst_ending);
+    launch(lane, warp_for_each_history("react_in_time_order", species), react, model_, batch,
+           first_counts, tally, worst_ending);
     ending_download_.start(lane, worst_ending, 1);
     lane.wait();
     const auto ending = static_cast<Ending>(ending_download_.values().front());
@@ -139,11 +160,12 @@ ArenaArrays CudaStage::hold_arenas(Lane& lane, const DeviceSpeciesView& species)
       species.history_count, species.species_count,
       [&](std::size_t chunks) {
         const std::size_t slots = chunks * chunk_slots;
-        return ArenaArrays{occupants_.hold(lane, chunks), births_.hold(lane, slots), plans_.hold(lane, slots),
-                           event_ps_.hold(lane, slots)};
+        return ArenaArrays{occupants_.hold(lane, chunks), births_.hold(lane, slots),
+                           plans_.hold(lane, slots), event_ps_.hold(lane, slots)};
       },
       [&](std::size_t n) {
-        return Nodes{bounds_nm_.hold(lane, Nodes::bounds_per_node * n), n, due_ps_.hold(lane, n), due_slots_.hold(lane, n)};
+        return Nodes{bounds_nm_.hold(lane, Nodes::bounds_per_node * n), n, due_ps_.hold(lane, n),
+                     due_slots_.hold(lane, n)};
       });
 }
 

@@ -38,13 +38,14 @@ class EventLoop {
       advance_counts_to(due.time_ps);
 
       Changes changes;
-      if (!carry_out(due.slot, due.time_ps, changes))
-        return Ending::out_of_slots;
+      if (!carry_out(due.slot, due.time_ps, changes)) return Ending::out_of_slots;
+      SPUR_KEEP_LOOP
       for (std::uint32_t i = 0; i < changes.count; ++i) {
         const std::uint32_t slot = changes.slots[i];
         if (arena_.species(slot) != no_species)
           PartnerSearch<Crew>(model_, arena_, key_, slot).run();
       }
+      SPUR_KEEP_LOOP
       for (std::uint32_t i = 0; i < changes.count; ++i) {
         const bool same_chunk =
             i > 0 && changes.slots[i] / chunk_slots == changes.slots[i - 1] / chunk_slots;
@@ -64,6 +65,7 @@ class EventLoop {
     std::uint32_t count = 0;
 
     SPUR_HOST_DEVICE void add(std::uint32_t slot) {
+      SPUR_KEEP_LOOP
       for (std::uint32_t i = 0; i < count; ++i) {
         if (slots[i] == slot) return;
       }
@@ -85,6 +87,7 @@ class EventLoop {
 
   /// Each time on the grid starts with the counts of the one before.
   SPUR_HOST_DEVICE void advance_counts_to(double time_ps) {
+    SPUR_KEEP_LOOP
     for (; model_.times_ps[time_index_] < time_ps; ++time_index_) {
       std::uint32_t* row = current_counts();
       Crew::each(model_.species_count,
@@ -96,12 +99,14 @@ class EventLoop {
   SPUR_HOST_DEVICE bool carry_out(std::uint32_t slot, double time_ps, Changes& changes) {
     const Plan plan = arena_.plans[slot];
     changes.add(slot);
-    if (plan.partner_slot == no_slot) return make_products(decay(slot, time_ps), changes);
-
-    const bool has_gone = arena_.species(plan.partner_slot) == no_species || arena_.id(plan.partner_slot) != plan.partner_id;
-    if (has_gone) return true;
-    changes.add(plan.partner_slot);
-    return make_products(meeting(slot, plan, time_ps), changes);
+    const bool is_decay = plan.partner_slot == no_slot;
+    if (!is_decay) {
+      const bool has_gone = arena_.species(plan.partner_slot) == no_species ||
+                            arena_.id(plan.partner_slot) != plan.partner_id;
+      if (has_gone) return true;
+      changes.add(plan.partner_slot);
+    }
+    return make_products(is_decay ? decay(slot, time_ps) : meeting(slot, plan, time_ps), changes);
   }
 
   SPUR_HOST_DEVICE Happening decay(std::uint32_t slot, double time_ps) {
@@ -116,8 +121,11 @@ class EventLoop {
     const auto age_ps = static_cast<float>(time_ps - molecule.birth.time_ps);
     const Offset site_nm = diffusion_sigma_nm(rule.diffusion_nm2_per_ps, age_ps) *
                            normal_vector(draws(Purpose::lifetime, 1));
-    return {
-        channel.reaction, time_ps, molecule.birth.position_nm, {site_nm, site_nm, site_nm}, {slot, slot}};
+    return {channel.reaction,
+            time_ps,
+            molecule.birth.position_nm,
+            {site_nm, site_nm, site_nm},
+            {slot, slot}};
   }
 
   SPUR_HOST_DEVICE Happening meeting(std::uint32_t slot, const Plan& plan, double time_ps) const {
@@ -128,11 +136,9 @@ class EventLoop {
     const Draws pair = pair_draws(key_, owner.id, partner.id);
 
     Offset apart_nm = separation(owner.birth.position_nm, partner.birth.position_nm);
-    const auto age_ps =
-        static_cast<float>(owner.birth.time_ps - partner.birth.time_ps);
+    const auto age_ps = static_cast<float>(owner.birth.time_ps - partner.birth.time_ps);
     if (age_ps > 0) {
-      const Drift drift{diffusion_sigma_nm(partner_diffusion, age_ps),
-                        PairWords(pair)};
+      const Drift drift{diffusion_sigma_nm(partner_diffusion, age_ps), PairWords(pair)};
       apart_nm = drift.applied_to(apart_nm, model_.most_sigmas);
     }
     const ReactionSites sites =
@@ -155,6 +161,7 @@ class EventLoop {
       for (const SpeciesId reactant : reaction.reactants) {
         if (reactant != no_species) --row[reactant];
       }
+      SPUR_KEEP_LOOP
       for (std::uint32_t k = 0; k < reaction.product_count; ++k) ++row[reaction.products[k]];
       ++counts_[std::size_t{model_.time_count - 1} * model_.species_count + id];
     });
@@ -181,6 +188,7 @@ class EventLoop {
     });
 
     const std::uint32_t family = next_id_;
+    SPUR_KEEP_LOOP
     for (std::uint32_t k = 0; k < reaction.product_count; ++k) {
       const SpeciesId species = reaction.products[k];
       const SpeciesRule& rule = model_.species[species];

@@ -28,7 +28,8 @@ class PartnerSearch {
   SPUR_HOST_DEVICE void run() {
     const double last_ps = std::min(death_ps_, model_.end_time_ps);
     best_ =
-        ranked(Sieve::margin * static_cast<float>(last_ps - owner_.birth.time_ps) + contact_time_ps, no_slot);
+        ranked(Sieve::margin * static_cast<float>(last_ps - owner_.birth.time_ps) + contact_time_ps,
+               no_slot);
     if (model_.species[owner_.species].partners != 0) search_tree();
 
     const float delay_ps = best_delay_ps();
@@ -69,8 +70,11 @@ class PartnerSearch {
       search_group(group, own_chunk, end_chunk);
       for (; groups == 0; next_groups += crew_width) {
         if (next_groups >= end_group) return;
-        if (end_group > region_groups && !sieve_.reaches(arena_.regions, next_groups / region_groups)) continue;
-        groups = sieve_.nodes_in_reach<Crew>(arena_.groups.from(next_groups), std::min(end_group - next_groups, +crew_width));
+        if (end_group > region_groups &&
+            !sieve_.reaches(arena_.regions, next_groups / region_groups))
+          continue;
+        groups = sieve_.nodes_in_reach<Crew>(arena_.groups.from(next_groups),
+                                             std::min(end_group - next_groups, +crew_width));
         if (own_group - next_groups < crew_width) groups &= ~(1U << (own_group - next_groups));
       }
       group = next_groups - crew_width + lowest_bit(groups);
@@ -113,12 +117,14 @@ class PartnerSearch {
     const PairWords words(pair_draws(key_, owner_.id, partner.id));
     const Offset apart_nm = separation(owner_.birth.position_nm, partner.birth.position_nm);
     float distance_nm = std::sqrt(dot(apart_nm, apart_nm));
-    if (const auto age_ps = static_cast<float>(owner_.birth.time_ps - partner.birth.time_ps); age_ps > 0) {
-      const Drift drift{diffusion_sigma_nm(model_.species[partner.species].diffusion_nm2_per_ps, age_ps), words};
+    if (const auto age_ps = static_cast<float>(owner_.birth.time_ps - partner.birth.time_ps);
+        age_ps > 0) {
+      const Drift drift{
+          diffusion_sigma_nm(model_.species[partner.species].diffusion_nm2_per_ps, age_ps), words};
       distance_nm = drift.distance_nm(distance_nm, model_.most_sigmas);
     }
-    const float delay_ps =
-        reaction_delay_ps(model_.pair(owner_.species, partner.species), distance_nm, model_.most_sigmas, words);
+    const float delay_ps = reaction_delay_ps(model_.pair(owner_.species, partner.species),
+                                             distance_nm, model_.most_sigmas, words);
     return owner_.birth.time_ps + delay_ps < arena_.plans[slot].death_ps ? delay_ps : never_ps;
   }
 
@@ -136,8 +142,7 @@ class PartnerSearch {
 SPUR_HOST_DEVICE inline void plan_first_event(const ModelView& model, const Arena& arena,
                                               RandomKey key, std::uint32_t rank) {
   const std::uint32_t slot = Arena::slot_of_rank(rank);
-  if (arena.species(slot) != no_species)
-    PartnerSearch<Solo>(model, arena, key, slot).run();
+  if (arena.species(slot) != no_species) PartnerSearch<Solo>(model, arena, key, slot).run();
 }
 
 }  // namespace spur::chemistry

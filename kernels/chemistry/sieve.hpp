@@ -16,8 +16,12 @@ class Sieve {
  public:
   static constexpr float margin = 1.001F;  // on every bound, for rounding
 
-  SPUR_HOST_DEVICE Sieve(const ModelView& model, const Arena& arena, RandomKey key, std::uint32_t slot)
-      : key_(key), id_(arena.id(slot)), family_(arena.plans[slot].family), most_sigmas_(model.most_sigmas) {
+  SPUR_HOST_DEVICE Sieve(const ModelView& model, const Arena& arena, RandomKey key,
+                         std::uint32_t slot)
+      : key_(key),
+        id_(arena.id(slot)),
+        family_(arena.plans[slot].family),
+        most_sigmas_(model.most_sigmas) {
     const Chunk& chunk = arena.occupants[slot / chunk_slots];
     const SpeciesRule& rule = model.species[arena.species(slot)];
     place_nm_ = chunk.place_nm(slot % chunk_slots);
@@ -26,10 +30,12 @@ class Sieve {
     low_partners_ = low_word(rule.partners);
     high_partners_ = high_word(rule.partners);
     pair_diffusion_ = rule.diffusion_nm2_per_ps + rule.partner_diffusion_nm2_per_ps;
-    drift_sigma_nm_ = is_product_ ? diffusion_sigma_nm(rule.partner_diffusion_nm2_per_ps, birth_ps_) : 0;
+    drift_sigma_nm_ =
+        is_product_ ? diffusion_sigma_nm(rule.partner_diffusion_nm2_per_ps, birth_ps_) : 0;
     capture_nm_ = margin * rule.capture_nm;
-    core_nm_ = margin * rule.core_nm +
-               2 * rounding * (std::abs(place_nm_.x) + std::abs(place_nm_.y) + std::abs(place_nm_.z));
+    core_nm_ =
+        margin * rule.core_nm +
+        2 * rounding * (std::abs(place_nm_.x) + std::abs(place_nm_.y) + std::abs(place_nm_.z));
   }
 
   /// From now on, only pairs that react within this time matter.
@@ -53,22 +59,35 @@ class Sieve {
   SPUR_HOST_DEVICE std::uint32_t candidates_in(const Chunk& chunk) const {
     const std::uint32_t near = Crew::mask(chunk_slots, [&](std::uint32_t i) {
       const std::uint32_t species = chunk.species[i];
-      const std::uint32_t partners = (species < 32 ? low_partners_ : 0) | (species - 32 < 32 ? high_partners_ : 0);
+      const std::uint32_t partners =
+          (species < 32 ? low_partners_ : 0) | (species - 32 < 32 ? high_partners_ : 0);
       const std::uint32_t is_older = chunk.ids[i] < family_ ? 1 : 0;
       const std::uint32_t is_near = distance_nm2(chunk, i) <= reach_nm2_ ? 1 : 0;
       return (partners >> (species % 32) & is_older & is_near) != 0;
     });
     if (near == 0) return 0;
-    if (is_product_) return Crew::sift(near, [&](std::size_t i) { return may_meet<true>(chunk, i); });
+    if (is_product_)
+      return Crew::sift(near, [&](std::size_t i) { return may_meet<true>(chunk, i); });
     return Crew::sift(near, [&](std::size_t i) { return may_meet<false>(chunk, i); });
   }
 
  private:
   static constexpr float rounding = 0x1p-23F;  // twice the relative error of a float
 
+  /// Its last bits differ between machines. They are far inside the margin, and so reach no result.
+  SPUR_HOST_DEVICE static float rough_sqrt(float x) {
+#ifdef __CUDA_ARCH__
+    asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(x));
+    return x;
+#else
+    return std::sqrt(x);
+#endif
+  }
+
   SPUR_HOST_DEVICE float distance_nm2(const Chunk& chunk, std::size_t i) const {
     const Offset apart_nm = chunk.place_nm(i) - place_nm_;
-    return dot(apart_nm, apart_nm);
+    return std::fma(apart_nm.x, apart_nm.x,
+                    std::fma(apart_nm.y, apart_nm.y, apart_nm.z * apart_nm.z));
   }
 
   /// Follows `reaction_delay_ps` with a lower bound on the way to go. For an exponential -ln u, the
@@ -76,19 +95,21 @@ class Sieve {
   template <bool HasDrifted>
   SPUR_HOST_DEVICE bool may_meet(const Chunk& chunk, std::size_t i) const {
     const RandomWords words = pair_draws(key_, id_, chunk.ids[i])(Purpose::encounter, 0);
-    float least_nm = std::sqrt(distance_nm2(chunk, i)) * (1 / margin);
+    float least_nm = rough_sqrt(distance_nm2(chunk, i)) * (1 / margin);
     if constexpr (HasDrifted) {
       const float age_ps = birth_ps_ - chunk.birth_ps[i];
       const float doubt_ps = 2 * rounding * birth_ps_;
       const float diffusion = chunk.diffusion_nm2_per_ps[i];
-      const float axial_nm = larger(least_nm - most_sigmas_ * margin * diffusion_sigma_nm(diffusion, age_ps + doubt_ps), 0);
-      const float across_nm2 = 4 * diffusion * larger(age_ps - doubt_ps, 0) * (1 - uniform(words[PairWords::drift_across]));
-      least_nm = std::sqrt(axial_nm * axial_nm + across_nm2) * (1 / margin);
+      const float axial_nm = larger(
+          least_nm - most_sigmas_ * margin * rough_sqrt(2 * diffusion * (age_ps + doubt_ps)), 0);
+      const float across_nm2 = 4 * diffusion * larger(age_ps - doubt_ps, 0) *
+                               (1 - uniform(words[PairWords::drift_across]));
+      least_nm = rough_sqrt(axial_nm * axial_nm + across_nm2) * (1 / margin);
     }
     const float way_nm = larger(least_nm - core_nm_, 0);
     const float u = uniform(words[PairWords::step_radius]);
     const float excess_nm = way_nm * uniform(words[PairWords::chance]) - capture_nm_;
-    const float excess_nm2 = way_nm * way_nm * std::sqrt(u) - twice_variance_nm2_ * (1 - u);
+    const float excess_nm2 = way_nm * way_nm * rough_sqrt(u) - twice_variance_nm2_ * (1 - u);
     return larger(excess_nm, excess_nm2) <= 0;
   }
 

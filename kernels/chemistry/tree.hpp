@@ -35,9 +35,11 @@ SPUR_HOST_DEVICE std::uint32_t index_of_earliest(const double* times_ps, std::ui
   std::int64_t least = std::numeric_limits<std::int64_t>::max();
   Crew::each(count, [&](std::uint32_t i) { least = bits(i) < least ? bits(i) : least; });
   least = static_cast<std::int64_t>(Crew::least(static_cast<std::uint64_t>(least)));
+  SPUR_KEEP_LOOP
   for (std::uint32_t first = 0;; first += crew_width) {
-    const std::uint32_t found = Crew::mask(std::min(count - first, +crew_width),
-                                           [&](std::uint32_t i) { return bits(std::size_t{first} + i) == least; });
+    const std::uint32_t found =
+        Crew::mask(std::min(count - first, +crew_width),
+                   [&](std::uint32_t i) { return bits(std::size_t{first} + i) == least; });
     if (found != 0) return first + lowest_bit(found);
   }
 }

@@ -2,11 +2,11 @@
 // An algorithm takes its crew as a template parameter, and gives the same result with either.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
 #include "kernels/math/portable.hpp"
-#include <algorithm>
 
 namespace spur {
 
@@ -133,6 +133,7 @@ struct Warp {
 
   template <class Body>
   __device__ static void each(std::uint32_t count, Body body) {
+    SPUR_KEEP_LOOP
     for (std::uint32_t i = lane(); i < count; i += crew_width) body(i);
   }
 

@@ -14,6 +14,13 @@
 #define SPUR_UNROLL
 #endif
 
+// Keeps a large kernel within the GPU's instruction cache.
+#ifdef __CUDA_ARCH__
+#define SPUR_KEEP_LOOP _Pragma("unroll 1")
+#else
+#define SPUR_KEEP_LOOP
+#endif
+
 // No pass of the next loop reads what another writes.
 #if defined(__CUDACC__) || defined(__clang__)
 #define SPUR_INDEPENDENT_LOOP

@@ -175,7 +175,8 @@ std::string time_course_section(std::span<const Input> inputs) {
   std::string html = time_course_figures(runs);
   std::string tables;
   for (const Run& run : runs) tables += yield_table(run);
-  html += runs.size() > 2 ? "<details><summary>Tables</summary>\n" + tables + "</details>\n" : tables;
+  html +=
+      runs.size() > 2 ? "<details><summary>Tables</summary>\n" + tables + "</details>\n" : tables;
   return section("Yields", html);
 }
 

@@ -86,7 +86,9 @@ def memory(spur: Spur) -> None:
         print(f"one track of {profile['events']:,} events: {time_s:.3f} s, {peak:.0f} MiB")
     for tracks in ("1e4", "1e7"):
         options = ("--set=source.energy=20eV", f"--set=source.tracks={tracks}", *ONE_CORE)
-        print(f"{tracks} tracks: {peak_mib(*spur.run_command('bench_transport.toml', *options)):.0f} MiB")
+        print(
+            f"{tracks} tracks: {peak_mib(*spur.run_command('bench_transport.toml', *options)):.0f} MiB"
+        )
 
 
 def files(spur: Spur) -> None:
@@ -115,7 +117,9 @@ def geant4(spur: Spur) -> None:
     bench = ("bench", ROOT / "inputs/decks/default.toml", "--json", "--passes=3", *ONE_CORE)
     own = json.loads(output_of(*pinned, spur.path, *bench))
     peer_rate, own_rate = peer["tracks"] / peer["seconds"], own["tracks"] / own["wall_s"]
-    print(f"Geant4-DNA {peer_rate:.3g} tracks/s, Spur {own_rate:.4g}: {own_rate / peer_rate:.0f} times")
+    print(
+        f"Geant4-DNA {peer_rate:.3g} tracks/s, Spur {own_rate:.4g}: {own_rate / peer_rate:.0f} times"
+    )
 
 
 Benchmark = Callable[[Spur], None]

@@ -59,7 +59,9 @@ class Spur:
         return all(finding["id"] != "no-device" for finding in findings)
 
     def bench(self, deck: str | Path, *options: str) -> Profile:
-        profile: Profile = json.loads(output_of(self.path, "bench", DECKS / deck, "--json", *options))
+        profile: Profile = json.loads(
+            output_of(self.path, "bench", DECKS / deck, "--json", *options)
+        )
         return profile
 
     def run_command(self, deck: str | Path, *options: str) -> list[str | Path]:

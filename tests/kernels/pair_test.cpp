@@ -34,9 +34,8 @@ std::vector<double> over_pairs(Sampler sample) {
 }
 
 std::vector<double> finite_delays_ps(const PairRule& rule, float distance_nm) {
-  std::vector<double> delays = over_pairs([&](Draws pair) {
-    return reaction_delay_ps(rule, distance_nm, 4.3F, PairWords(pair));
-  });
+  std::vector<double> delays = over_pairs(
+      [&](Draws pair) { return reaction_delay_ps(rule, distance_nm, 4.3F, PairWords(pair)); });
   std::erase_if(delays, [](double delay) { return std::isinf(delay); });
   return delays;
 }
@@ -184,12 +183,14 @@ class SearchedArena : public testing::TestWithParam<double> {
       const PairWords words(chemistry::pair_draws(key, owner.id, partner.id));
       const Offset apart_nm = separation(owner.birth.position_nm, partner.birth.position_nm);
       float distance_nm = std::sqrt(dot(apart_nm, apart_nm));
-      if (const auto age_ps = static_cast<float>(owner.birth.time_ps - partner.birth.time_ps); age_ps > 0) {
+      if (const auto age_ps = static_cast<float>(owner.birth.time_ps - partner.birth.time_ps);
+          age_ps > 0) {
         const float sigma_nm = chemistry::diffusion_sigma_nm(
             view.species[partner.species].diffusion_nm2_per_ps, age_ps);
         distance_nm = chemistry::Drift{sigma_nm, words}.distance_nm(distance_nm, view.most_sigmas);
       }
-      const double time_ps = owner.birth.time_ps + reaction_delay_ps(rule, distance_nm, view.most_sigmas, words);
+      const double time_ps =
+          owner.birth.time_ps + reaction_delay_ps(rule, distance_nm, view.most_sigmas, words);
       if (time_ps < plans[other].death_ps) earliest_ps = std::min(earliest_ps, time_ps);
     }
     return earliest_ps;
@@ -204,11 +205,16 @@ class SearchedArena : public testing::TestWithParam<double> {
   std::vector<chemistry::Plan> plans{slots};
   std::vector<double> event_ps = std::vector<double>(slots);
   std::array<float, 105 * chemistry::Nodes::bounds_per_node> bounds_nm{};
-  chemistry::Arena arena{{occupants.data(), births.data(), plans.data(), event_ps.data(),
+  chemistry::Arena arena{{occupants.data(),
+                          births.data(),
+                          plans.data(),
+                          event_ps.data(),
                           {bounds_nm.data(), 105, nullptr, nullptr},
                           {&bounds_nm[100], 105, nullptr, nullptr},
                           {&bounds_nm[104], 105, nullptr, nullptr}},
-                         count, 100, {GetParam(), 0, -GetParam()}};
+                         count,
+                         100,
+                         {GetParam(), 0, -GetParam()}};
 };
 
 TEST_P(SearchedArena, PruningLosesNoPair) {

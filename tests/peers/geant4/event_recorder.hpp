@@ -25,7 +25,8 @@ class EventRecorder {
     const double deposit_eV = step.GetTotalEnergyDeposit() / eV;
     deposited_eV_ += deposit_eV;
     const G4VProcess* process = step.GetPostStepPoint()->GetProcessDefinedStep();
-    const char* state = process == nullptr ? nullptr : state_of(process->GetProcessName(), deposit_eV);
+    const char* state =
+        process == nullptr ? nullptr : state_of(process->GetProcessName(), deposit_eV);
     if (state == nullptr) return;
 
     const auto* origin = dynamic_cast<const FreedBy*>(step.GetTrack()->GetUserInformation());
@@ -72,15 +73,26 @@ class EventRecorder {
   using Levels = std::array<std::pair<double, const char*>, 5>;
 
   static const char* nearest(const Levels& levels, double deposit_eV) {
-    return std::min_element(levels.begin(), levels.end(), [&](const auto& a, const auto& b) {
-             return std::abs(a.first - deposit_eV) < std::abs(b.first - deposit_eV);
-           })->second;
+    return std::min_element(levels.begin(), levels.end(),
+                            [&](const auto& a, const auto& b) {
+                              return std::abs(a.first - deposit_eV) <
+                                     std::abs(b.first - deposit_eV);
+                            })
+        ->second;
   }
 
   /// A step does not tell its level, but its deposit does. These are option 2's, for electrons.
   static const char* state_of(const std::string& process, double deposit_eV) {
-    constexpr Levels shells{{{10.79, "ion_1b1"}, {13.39, "ion_3a1"}, {16.05, "ion_1b2"}, {32.3, "ion_2a1"}, {539, "ion_1a1"}}};
-    constexpr Levels levels{{{8.22, "exc_a1b1"}, {10, "exc_b1a1"}, {11.24, "exc_rydberg_ab"}, {12.61, "exc_rydberg_cd"}, {13.77, "exc_diffuse"}}};
+    constexpr Levels shells{{{10.79, "ion_1b1"},
+                             {13.39, "ion_3a1"},
+                             {16.05, "ion_1b2"},
+                             {32.3, "ion_2a1"},
+                             {539, "ion_1a1"}}};
+    constexpr Levels levels{{{8.22, "exc_a1b1"},
+                             {10, "exc_b1a1"},
+                             {11.24, "exc_rydberg_ab"},
+                             {12.61, "exc_rydberg_cd"},
+                             {13.77, "exc_diffuse"}}};
     const auto is = [&](const char* name) { return process.find(name) != std::string::npos; };
     if (is("G4DNAIonisation")) {
       const bool left_by_auger = deposit_eV > 29 && std::abs(deposit_eV - 32.3) > 0.005;

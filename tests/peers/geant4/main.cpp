@@ -3,13 +3,11 @@
 #include <G4Box.hh>
 #include <G4DNAChemistryManager.hh>
 #include <G4Electron.hh>
-#include <G4Electron_aq.hh>
 #include <G4EmDNAChemistry_option3.hh>
 #include <G4EmDNAPhysics_option2.hh>
 #include <G4EmParameters.hh>
 #include <G4Event.hh>
 #include <G4LogicalVolume.hh>
-#include <G4Molecule.hh>
 #include <G4NistManager.hh>
 #include <G4PVPlacement.hh>
 #include <G4ParticleGun.hh>
@@ -19,7 +17,6 @@
 #include <G4UserEventAction.hh>
 #include <G4UserStackingAction.hh>
 #include <G4UserSteppingAction.hh>
-#include <G4UserTimeStepAction.hh>
 #include <G4VModularPhysicsList.hh>
 #include <G4VUserDetectorConstruction.hh>
 #include <G4VUserPrimaryGeneratorAction.hh>
@@ -43,13 +40,13 @@ struct Progress {
   bool is_discarded = false;
   Clock::time_point start = {};
   double timed_s = 0;
-  long reactions = 0;
 };
 
 class Water : public G4VUserDetectorConstruction {
   G4VPhysicalVolume* Construct() override {
-    auto* volume = new G4LogicalVolume(new G4Box("water", 500 * m, 500 * m, 500 * m),
-                                       G4NistManager::Instance()->FindOrBuildMaterial("G4_WATER"), "water");
+    auto* volume =
+        new G4LogicalVolume(new G4Box("water", 500 * m, 500 * m, 500 * m),
+                            G4NistManager::Instance()->FindOrBuildMaterial("G4_WATER"), "water");
     return new G4PVPlacement(nullptr, {}, volume, "water", nullptr, false, 0);
   }
 };
@@ -92,21 +89,11 @@ class Steps : public G4UserSteppingAction {
   Progress& progress_;
 };
 
+/// It also runs for a discarded track, which is the safe way to be rid of its molecules.
 class Chemistry : public G4UserStackingAction {
- public:
-  explicit Chemistry(Progress& progress) : progress_(progress) {}
-
   void NewStage() override {
-    if (stackManager->GetNTotalTrack() > 0) return;
-    if (progress_.is_discarded) {
-      G4Scheduler::Instance()->Clear();
-    } else {
-      G4DNAChemistryManager::Instance()->Run();
-    }
+    if (stackManager->GetNTotalTrack() == 0) G4DNAChemistryManager::Instance()->Run();
   }
-
- private:
-  Progress& progress_;
 };
 
 class Events : public G4UserEventAction {
@@ -144,13 +131,14 @@ int main(int argc, char** argv) try {
   run.SetUserInitialization(new Physics);
   run.SetUserAction(new Gun);
   run.SetUserAction(new Steps(progress));
-  run.SetUserAction(new Chemistry(progress));
+  run.SetUserAction(new Chemistry);
   run.SetUserAction(new Events(progress));
   run.Initialize();
   G4Scheduler::Instance()->SetEndTime(1 * microsecond);
   run.BeamOn(100 * (progress.wanted + 1));
 
-  std::cout << R"({"tracks": )" << progress.kept - 1 << R"(, "seconds": )" << progress.timed_s << "}\n";
+  std::cout << R"({"tracks": )" << progress.kept - 1 << R"(, "seconds": )" << progress.timed_s
+            << "}\n";
   return 0;
 } catch (const std::exception& error) {
   std::cerr << "error: " << error.what() << '\n';

@@ -64,7 +64,9 @@ def run_all(spur: str, folder: Path) -> None:
         print(name, flush=True)
         result = str(folder / "result.h5")
         command = [spur, "run", str(ROOT / "inputs/decks" / deck), "-o", result, "--force"]
-        subprocess.run([*command, *(f"--set={s}" for s in settings)], check=True, capture_output=True)
+        subprocess.run(
+            [*command, *(f"--set={s}" for s in settings)], check=True, capture_output=True
+        )
         summary = subprocess.check_output([spur, "summary", result, "--json"], text=True)
         (folder / f"{name}.json").write_text(json.dumps(json.loads(summary)))
 
