@@ -9,6 +9,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -63,9 +64,25 @@ def units() -> dict[str, list[str]]:
     return found
 
 
+def merged(found: dict[str, list[str]]) -> dict[str, list[str]]:
+    """Joins each target's folders. Most of the time goes on the libraries' headers, once a unit."""
+    targets: dict[str, list[str]] = {}
+    for file in found:
+        if "UnifiedSource" in file:
+            targets.setdefault(Path(file).parents[1].stem, []).append(file)
+    joined = {}
+    for target, files in sorted(targets.items(), key=lambda entry: -len(entry[1])):
+        unit = BUILD / f"UnifiedSource_{target}.cpp"  # the analyser looks into what this includes
+        unit.write_text("".join(Path(file).read_text() for file in files))
+        joined[str(unit)] = found[files[0]]
+    return joined | {file: flags for file, flags in found.items() if "UnifiedSource" not in file}
+
+
 def is_clean(file: str, flags: list[str]) -> bool:
     command = ["clang-tidy-19", "--quiet", file, "--", *flags]
+    start_s = time.monotonic()
     outcome = subprocess.run(command, capture_output=True, text=True, check=False)
+    print(f"{time.monotonic() - start_s:4.0f} s  {Path(file).relative_to(ROOT)}", flush=True)
     if outcome.returncode != 0:
         print(outcome.stdout, outcome.stderr, flush=True)
     return outcome.returncode == 0
@@ -73,7 +90,9 @@ def is_clean(file: str, flags: list[str]) -> bool:
 
 def main() -> int:
     wanted = sys.argv[1:] or [""]
-    chosen = {file: flags for file, flags in units().items() if any(w in file for w in wanted)}
+    chosen = {
+        file: flags for file, flags in merged(units()).items() if any(w in file for w in wanted)
+    }
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         clean = list(pool.map(is_clean, chosen, chosen.values()))
     print(f"clang-tidy: {sum(clean)} of {len(clean)} units are clean")

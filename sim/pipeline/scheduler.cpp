@@ -20,7 +20,8 @@ void work_in_lane(WorkSource& source, Lanes& lanes, std::size_t lane, Timing tim
   std::optional<Portion> done;
   double last_s = 0;
   for (std::uint64_t count = 0;; ++count) {
-    const HistoryRange range = source.exchange(lane, std::exchange(done, {}), events);
+    const HistoryRange range =
+        source.exchange(lane, std::exchange(done, {}), {events, lanes.backend().batch_events});
     if (range.size() == 0) return;
     const double start_s = now_s();
     done = lanes.process(lane, range, timing == Timing::sampled ? sample(count, last_s) : timing);
@@ -36,15 +37,15 @@ Schedule::Schedule(const Job& job, HistoryRange histories, std::size_t lanes, Po
     : job_(job),
       unissued_(histories),
       delivered_end_(histories.first),
-      most_under_way_(8 * lanes),
+      lanes_(lanes),
       sink_(std::move(sink)) {}
 
 HistoryRange Schedule::exchange(std::size_t /*lane*/, std::optional<Portion> done,
-                                std::uint64_t events) {
+                                Appetite appetite) {
   if (done) deliver(std::move(*done));
   std::unique_lock lock(mutex_);
   std::optional<HistoryRange> range;
-  progress_.wait(lock, [&] { return (range = take_if_due(events)).has_value(); });
+  progress_.wait(lock, [&] { return (range = take_if_due(appetite)).has_value(); });
   return *range;
 }
 
@@ -74,16 +75,19 @@ void Schedule::deliver(Portion portion) {
   }
 }
 
-std::optional<HistoryRange> Schedule::try_take(std::uint64_t events) {
+std::optional<HistoryRange> Schedule::try_take(Appetite appetite) {
   const std::lock_guard lock(mutex_);
-  return take_if_due(events);
+  return take_if_due(appetite);
 }
 
 /// Holding back while many portions wait behind a slow one bounds their memory.
-std::optional<HistoryRange> Schedule::take_if_due(std::uint64_t events) {
+std::optional<HistoryRange> Schedule::take_if_due(Appetite appetite) {
   if (is_stopped_ || unissued_.size() == 0) return HistoryRange{};
-  if (under_way_ == most_under_way_) return std::nullopt;
-  const HistoryRange range = first_batch(job_, unissued_, events);
+  if (under_way_ == 8 * lanes_) return std::nullopt;
+  const std::uint64_t fair_share = std::max(
+      unissued_.size() / (2 * lanes_), first_batch(job_, unissued_, appetite.least_events).size());
+  const HistoryRange range =
+      first_batch(job_, {unissued_.first, unissued_.first + fair_share}, appetite.events);
   unissued_.first = range.end;
   ++under_way_;
   return range;

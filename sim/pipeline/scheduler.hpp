@@ -10,6 +10,11 @@
 
 namespace spur {
 
+/// How many events a lane asks for. Near the end it gets fewer, so that all finish together.
+struct Appetite {
+  std::uint64_t events, least_events;
+};
+
 /// Where a lane gets its work.
 class WorkSource {
  public:
@@ -18,9 +23,9 @@ class WorkSource {
   WorkSource& operator=(const WorkSource&) = delete;
   virtual ~WorkSource() = default;
 
-  /// Hands in the lane's last portion, and waits for about `events` more. Empty at the end.
+  /// Hands in the lane's last portion, and waits for more. Empty at the end.
   virtual HistoryRange exchange(std::size_t lane, std::optional<Portion> done,
-                                std::uint64_t events) = 0;
+                                Appetite appetite) = 0;
 
   /// Ends all lanes' work.
   virtual void stop() = 0;
@@ -34,23 +39,22 @@ class Schedule final : public WorkSource {
   /// processes.
   Schedule(const Job& job, HistoryRange histories, std::size_t lanes, PortionSink sink);
 
-  HistoryRange exchange(std::size_t lane, std::optional<Portion> done,
-                        std::uint64_t events) override;
+  HistoryRange exchange(std::size_t lane, std::optional<Portion> done, Appetite appetite) override;
   void stop() override;
 
   /// The two halves of `exchange`, without waiting: null if it is too early for more work.
   void deliver(Portion portion);
-  std::optional<HistoryRange> try_take(std::uint64_t events);
+  std::optional<HistoryRange> try_take(Appetite appetite);
 
   bool is_stopped();
 
  private:
-  std::optional<HistoryRange> take_if_due(std::uint64_t events);
+  std::optional<HistoryRange> take_if_due(Appetite appetite);
 
   const Job& job_;
   HistoryRange unissued_;
   std::uint64_t delivered_end_;
-  std::size_t most_under_way_, under_way_ = 0;
+  std::size_t lanes_, under_way_ = 0;
   PortionSink sink_;
   std::mutex mutex_;
   std::condition_variable progress_;

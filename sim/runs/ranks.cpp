@@ -12,11 +12,13 @@
 namespace spur {
 namespace {
 
-/// Long enough to hide a message's way there and back.
-constexpr double least_shared_portion_s = 0.03;
+/// Long enough to hide a message's way there and back. Stored rows make a long portion large.
+double least_shared_portion_s(const Job& job) {
+  return job.deck.output.events || job.deck.output.species ? 0.03 : 0.2;
+}
 
 /// MPI's own waiting spins, and would take a core from a lane.
-constexpr std::chrono::microseconds poll_interval{100};
+constexpr std::chrono::microseconds poll_interval{200};
 
 /// A rank may ask for the next point's work while others still finish this one.
 int request_tag(std::size_t point) { return static_cast<int>(point); }
@@ -25,7 +27,8 @@ int request_tag(std::size_t point) { return static_cast<int>(point); }
 int answer_tag(std::uint64_t lane) { return static_cast<int>(lane); }
 
 struct Request {
-  std::uint64_t lane, events;
+  std::uint64_t lane;
+  Appetite appetite;
   bool has_portion;
 };
 
@@ -33,17 +36,16 @@ class RankZero final : public WorkSource {
  public:
   RankZero(Cluster& cluster, std::size_t point) : cluster_(cluster), point_(point) {}
 
-  HistoryRange exchange(std::size_t lane, std::optional<Portion> done,
-                        std::uint64_t events) override {
+  HistoryRange exchange(std::size_t lane, std::optional<Portion> done, Appetite appetite) override {
     Packer message;
-    message(Request{lane, events, done.has_value()});
+    message(Request{lane, appetite, done.has_value()});
     if (done) message(*done);
     cluster_.send(0, request_tag(point_), message.bytes);
     while (!is_stopped_) {
       if (const auto answer = cluster_.poll(answer_tag(lane))) {
         return Unpacker(answer->content).take<HistoryRange>();
       }
-      std::this_thread::sleep_for(poll_interval / 4);
+      std::this_thread::sleep_for(poll_interval);
     }
     return {};
   }
@@ -70,7 +72,7 @@ void serve_lanes(Cluster& cluster, std::size_t point, std::size_t working_lanes,
     }
     for (; !unanswered.empty(); unanswered.pop_front()) {
       const auto& [rank, request] = unanswered.front();
-      const std::optional<HistoryRange> range = schedule.try_take(request.events);
+      const std::optional<HistoryRange> range = schedule.try_take(request.appetite);
       if (!range) break;
       cluster.send(rank, answer_tag(request.lane), packed(*range));
       if (range->size() == 0) --working_lanes;
@@ -129,13 +131,13 @@ void lead_ranks(Cluster& cluster, std::size_t point, std::size_t all_lanes, Sche
       throw;
     }
   });
-  work_through(schedule, lanes, timing, least_shared_portion_s);
+  work_through(schedule, lanes, timing, least_shared_portion_s(lanes.job()));
   serving.get();
 }
 
 void follow_rank_zero(Cluster& cluster, std::size_t point, Lanes& lanes) {
   RankZero source(cluster, point);
-  work_through(source, lanes, Timing::off, least_shared_portion_s);
+  work_through(source, lanes, Timing::off, least_shared_portion_s(lanes.job()));
 }
 
 }  // namespace spur

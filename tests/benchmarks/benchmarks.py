@@ -3,9 +3,11 @@
 import json
 import os
 import shutil
+import statistics
 import sys
 import tempfile
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from large_inputs import ROOT, write_event_csv, write_gmicromc_pair, write_long_track
@@ -49,23 +51,34 @@ def one_core(spur: Spur) -> None:
 
 
 def scaling(spur: Spur) -> None:
-    """Each core gets the same number of tracks. Times are from start to exit."""
+    """Each core gets the same number of tracks. Times are from start to exit.
 
-    def command(cores: int, threads: int) -> list[str | Path]:
-        options = ("--backend=cpu", f"--threads={threads}", f"--set=source.tracks={4000 * cores}")
-        return spur.run_command("bench_pipeline.toml", *options)
+    Separate runs at once share nothing but the machine, so theirs is the best that it allows.
+    """
 
-    cores = core_count()
-    one_s = seconds_for(*command(1, 1), runs=1)
-    print(f"one core: {4000 / one_s:.4g} tracks/s")
-    print(f"{cores} threads: {one_s / seconds_for(*command(cores, cores), runs=1):.1%} efficiency")
+    def command(cores: int, threads: int, program: Spur = spur) -> list[str | Path]:
+        options = ("--backend=cpu", f"--threads={threads}", f"--set=source.tracks={6000 * cores}")
+        return program.run_command("bench_pipeline.toml", *options)
+
+    def separate_run_s(index: int) -> float:
+        (folder := spur.folder / str(index)).mkdir(exist_ok=True)
+        return seconds_for(*command(1, 1, Spur(spur.path, folder)), runs=1)
+
+    def report(label: str, cores: int, shared: list[str | Path]) -> None:
+        shared_s = seconds_for(*shared, runs=1)
+        with ThreadPoolExecutor(cores) as pool:
+            separate_s = statistics.harmonic_mean(list(pool.map(separate_run_s, range(cores))))
+        print(f"{cores} {label}: {one_s / shared_s:.1%}; separate runs {one_s / separate_s:.1%}")
+
+    one_s = separate_run_s(0)
+    print(f"one core: {6000 / one_s:.4g} tracks/s. Efficiencies:")
+    report("threads", core_count(), command(core_count(), core_count()))
     if shutil.which("mpirun") is None:
         print("no mpirun")
         return
-    ranks = min(cores, 8)
+    ranks = min(core_count(), 8)
     mpirun = ("mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "-n")
-    time_s = seconds_for(*mpirun, str(ranks), *command(ranks, 1), runs=1)
-    print(f"{ranks} ranks: {one_s / time_s:.1%} efficiency")
+    report("ranks", ranks, [*mpirun, str(ranks), *command(ranks, 1)])
 
 
 def messages(spur: Spur) -> None:
@@ -86,9 +99,8 @@ def memory(spur: Spur) -> None:
         print(f"one track of {profile['events']:,} events: {time_s:.3f} s, {peak:.0f} MiB")
     for tracks in ("1e4", "1e7"):
         options = ("--set=source.energy=20eV", f"--set=source.tracks={tracks}", *ONE_CORE)
-        print(
-            f"{tracks} tracks: {peak_mib(*spur.run_command('bench_transport.toml', *options)):.0f} MiB"
-        )
+        peak = peak_mib(*spur.run_command("bench_transport.toml", *options))
+        print(f"{tracks} tracks: {peak:.0f} MiB")
 
 
 def files(spur: Spur) -> None:
@@ -117,9 +129,8 @@ def geant4(spur: Spur) -> None:
     bench = ("bench", ROOT / "inputs/decks/default.toml", "--json", "--passes=3", *ONE_CORE)
     own = json.loads(output_of(*pinned, spur.path, *bench))
     peer_rate, own_rate = peer["tracks"] / peer["seconds"], own["tracks"] / own["wall_s"]
-    print(
-        f"Geant4-DNA {peer_rate:.3g} tracks/s, Spur {own_rate:.4g}: {own_rate / peer_rate:.0f} times"
-    )
+    ratio = own_rate / peer_rate
+    print(f"Geant4-DNA {peer_rate:.3g} tracks/s, Spur {own_rate:.4g}: {ratio:.0f} times as fast")
 
 
 Benchmark = Callable[[Spur], None]
