@@ -4,7 +4,7 @@
 #   no_cuda_*.cpp, no_mpi_*.cpp   only without
 # With CMAKE_UNITY_BUILD, a folder's C++ files are compiled as one, which reads the libraries'
 # headers once. Names in their unnamed namespaces must therefore differ; for the linter, within
-# the whole target.
+# the whole layer.
 function(spur_add_folder target folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.cu)
   if(SPUR_HAS_CUDA)

@@ -15,6 +15,11 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
+JOINED_TARGETS = {
+    "spur_runtime": "spur_kernels",
+    "spur_cross_sections": "spur_kernels",
+    "spur_library": "spur_sim",
+}
 
 
 def shared_flags(words: list[str]) -> list[str]:
@@ -65,16 +70,17 @@ def units() -> dict[str, list[str]]:
 
 
 def merged(found: dict[str, list[str]]) -> dict[str, list[str]]:
-    """Joins each target's folders. Most of the time goes on the libraries' headers, once a unit."""
+    """Joins each layer's folders. Most of the time goes on the libraries' headers, once a unit."""
     targets: dict[str, list[str]] = {}
     for file in found:
         if "UnifiedSource" in file:
-            targets.setdefault(Path(file).parents[1].stem, []).append(file)
+            target = Path(file).parents[1].stem
+            targets.setdefault(JOINED_TARGETS.get(target, target), []).append(file)
     joined = {}
     for target, files in sorted(targets.items(), key=lambda entry: -len(entry[1])):
         unit = BUILD / f"UnifiedSource_{target}.cpp"  # the analyser looks into what this includes
         unit.write_text("".join(Path(file).read_text() for file in files))
-        joined[str(unit)] = found[files[0]]
+        joined[str(unit)] = [*found[files[0]], f"-I{ROOT}/include"]
     return joined | {file: flags for file, flags in found.items() if "UnifiedSource" not in file}
 
 

@@ -33,8 +33,9 @@ Value field(std::string_view bytes, std::uint64_t offset) {
 /// memmem, which is several times faster here than string_view::find.
 std::size_t locate(std::string_view bytes, std::string_view wanted, std::size_t from = 0) {
   const void* found = memmem(&bytes[from], bytes.size() - from, &wanted.front(), wanted.size());
-  return found == nullptr ? std::string_view::npos
-                          : static_cast<std::size_t>(static_cast<const char*>(found) - &bytes[0]);
+  return found == nullptr
+             ? std::string_view::npos
+             : static_cast<std::size_t>(static_cast<const char*>(found) - bytes.data());
 }
 
 bool holds(std::string_view bytes, std::string_view wanted) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <map>
 #include <stdexcept>
 #include <utility>
 
@@ -134,7 +135,8 @@ std::vector<std::string> RowFormat::split(std::string_view line, std::size_t cou
     cells.push_back(unquoted(line.substr(0, end)));
     line = without_blanks(line.substr(end + 1));
   }
-  cells.push_back(unquoted(line));
+  while (separator_ != ' ' && line.ends_with(separator_)) line.remove_suffix(1);
+  cells.emplace_back(without_blanks(unquoted(line)));
   return cells;
 }
 
@@ -144,7 +146,7 @@ std::optional<Operation> RowFormat::interpret(const std::vector<std::string>& ce
   Operation operation;
   operation.name = cells.back();
   char mark = '.';
-  std::optional<double> median_s;
+  std::map<Role, double> values;
   for (std::size_t i = 0; i + 1 < cells.size(); ++i) {
     const Field& field = fields_[first_field + i];
     if (field.role == Role::share && cells[i].find(',') != std::string::npos) mark = ',';
@@ -153,20 +155,18 @@ std::optional<Operation> RowFormat::interpret(const std::vector<std::string>& ce
     const auto value = field.role == Role::calls ? parse_local_number(cells[i], mark)
                                                  : parse_duration_s(cells[i], mark, field.unit_s);
     if (!value || (field.role == Role::calls && (*value < 1 || *value > 1e18))) return std::nullopt;
-    if (field.role == Role::total) operation.total_s = *value;
-    if (field.role == Role::calls) operation.calls = static_cast<std::uint64_t>(*value);
-    if (field.role == Role::mean) operation.median_s = *value;
-    if (field.role == Role::median) median_s = value;
-    if (field.role == Role::min) operation.min_s = *value;
-    if (field.role == Role::max) operation.max_s = *value;
+    values[field.role] = *value;
   }
+  operation.total_s = values[Role::total];
+  operation.calls = static_cast<std::uint64_t>(values[Role::calls]);
+  operation.min_s = values[Role::min];
+  operation.max_s = values[Role::max];
+
   // A row that was split or read wrongly shows here. Tables round, and one in ms rounds a lot.
   const double mean_s = operation.total_s / static_cast<double>(operation.calls);
-  const bool has_mean = operation.median_s > 0;
-  if (has_mean && std::abs(operation.median_s - mean_s) > 0.5 * operation.median_s + 1e-9) {
-    return std::nullopt;
-  }
-  operation.median_s = median_s.value_or(mean_s);
+  const double stated_s = values[Role::mean];
+  if (stated_s > 0 && std::abs(stated_s - mean_s) > 0.5 * stated_s + 1e-9) return std::nullopt;
+  operation.median_s = values.contains(Role::median) ? values[Role::median] : mean_s;
   return operation;
 }
 

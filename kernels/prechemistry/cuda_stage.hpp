@@ -58,7 +58,7 @@ class CudaStage {
  private:
   void recombine(Lane& lane, const Workspace& work);
   void decay(Lane& lane, const Workspace& work) const;
-  DeviceSpeciesView compact(Lane& lane, const Workspace& work);
+  DeviceSpeciesView decay_and_compact(Lane& lane, const Workspace& work);
 
   TextureTable table_;
   Parcel channels_;

@@ -16,6 +16,13 @@ SPUR_HOST_DEVICE inline const Channel* choose_channel(const ModelView& model, Fa
   return nullptr;
 }
 
+/// Of an event of any fate, without placing them.
+SPUR_HOST_DEVICE inline std::uint8_t product_count(const ModelView& model, Fate fate, Draws draws) {
+  if (fate >= Fate::thermalising) return fate == Fate::thermalising ? 1 : 0;
+  const Channel* channel = choose_channel(model, fate, uniform(draws(Purpose::decay_channel)[0]));
+  return channel == nullptr ? 0 : channel->product_count;
+}
+
 /// Calls `emit(index, species, offset_nm)` for each product in order, and returns their number.
 template <class Emit>
 SPUR_HOST_DEVICE std::uint32_t dissociate(const ModelView& model, Fate fate, Draws draws,

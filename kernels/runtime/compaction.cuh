@@ -8,7 +8,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <utility>
 
 #include "kernels/runtime/buffers.hpp"
 #include "kernels/runtime/this_unit.cuh"
@@ -24,6 +26,7 @@ class OnLane : public thrust::cuda::execution_policy<OnLane> {
     DeviceBuffer<std::byte>& scratch;
     Span span;
     std::optional<std::size_t> open_span;
+    std::function<void()> meanwhile;
   };
 
   explicit OnLane(Context& context) : context_(&context) {}
@@ -44,14 +47,15 @@ class OnLane : public thrust::cuda::execution_policy<OnLane> {
                                       std::ptrdiff_t /*count*/) {}
 
   friend cudaError_t synchronize_stream(OnLane& policy) {
-    policy.close_span();
+    policy.end_launches();
     policy.context_->lane.wait();
     return cudaSuccess;
   }
 
-  void close_span() const {
+  void end_launches() const {
     if (context_->open_span) context_->lane.close(*context_->open_span);
     context_->open_span.reset();
+    if (context_->meanwhile) std::exchange(context_->meanwhile, nullptr)();
   }
 
  private:
@@ -59,21 +63,24 @@ class OnLane : public thrust::cuda::execution_policy<OnLane> {
   cudaStream_t stream_ = context_->lane.stream();
 };
 
+namespace {  // it refers to the including unit's own record
+
 /// Writes, in order, each index below `count` that `keep` accepts, and returns how many there are.
-/// The host waits for the lane's main stream.
+/// The host calls `meanwhile` once that is queued, and then waits for the lane's main stream.
 template <class Predicate>
-static std::uint32_t compact_indices(Lane& lane, DeviceBuffer<std::byte>& scratch,
-                                     std::uint32_t count, Predicate keep, std::uint32_t* kept) {
+std::uint32_t compact_indices(Lane& lane, DeviceBuffer<std::byte>& scratch, std::uint32_t count,
+                              Predicate keep, std::uint32_t* kept,
+                              std::function<void()> meanwhile) {
   const Span span{.name = "thrust::copy_if",
                   .items = count,
                   .function = reinterpret_cast<const void*>(this_unit.probe_kernel),
                   .library_symbol = "DeviceSelectSweepKernel"};
-  OnLane::Context context{lane, scratch, span, {}};
+  OnLane::Context context{lane, scratch, span, {}, std::move(meanwhile)};
   OnLane policy(context);
   const thrust::counting_iterator<std::uint32_t> first(0);
   try {
     const std::uint32_t* end = thrust::copy_if(policy, first, first + count, kept, keep);
-    policy.close_span();
+    policy.end_launches();
     return static_cast<std::uint32_t>(end - kept);
   } catch (const thrust::system_error& error) {
     throw CudaError(static_cast<cudaError_t>(error.code().value()), "thrust::copy_if",
@@ -81,4 +88,5 @@ static std::uint32_t compact_indices(Lane& lane, DeviceBuffer<std::byte>& scratc
   }
 }
 
+}  // namespace
 }  // namespace spur

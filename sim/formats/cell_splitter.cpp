@@ -8,6 +8,8 @@ namespace spur {
 
 bool CellSplitter::split(std::string_view line, char separator) {
   cells_.clear();
+  if (separator != ' ' && split_plain(line, separator)) return true;
+  cells_.clear();
   unescaped_.clear();
   const bool by_blanks = separator == ' ';
   if (by_blanks) line = trimmed(line);
@@ -33,6 +35,20 @@ bool CellSplitter::split(std::string_view line, char separator) {
     if (end == line.size()) return true;
     line.remove_prefix(end + 1);
   }
+}
+
+bool CellSplitter::split_plain(std::string_view line, char separator) {
+  const char* start = line.data();
+  for (const char& c : line) {
+    if (c == separator) {
+      cells_.emplace_back(start, static_cast<std::size_t>(&c - start));
+      start = &c + 1;
+    } else if (static_cast<signed char>(c) <= '"') {
+      return false;
+    }
+  }
+  cells_.emplace_back(start, static_cast<std::size_t>(line.data() + line.size() - start));
+  return true;
 }
 
 std::optional<std::string_view> CellSplitter::take_quoted(std::string_view& line) {

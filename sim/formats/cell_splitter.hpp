@@ -19,6 +19,8 @@ class CellSplitter {
   const std::vector<std::string_view>& cells() const { return cells_; }
 
  private:
+  /// The quick way, which gives up at a blank, a quote or anything outside ASCII.
+  bool split_plain(std::string_view line, char separator);
   std::optional<std::string_view> take_quoted(std::string_view& line);
 
   std::vector<std::string_view> cells_;

@@ -17,8 +17,11 @@ enum EventColumn : std::uint8_t {
 
 State read_state(const TableReader& table) {
   const std::string_view text = table.text(state_column);
-  const auto* found = std::ranges::find_if(
-      state_names, [&](std::string_view name) { return equal_ignoring_case(name, text); });
+  const auto* found = std::ranges::find(state_names, text);
+  if (found == state_names.end()) {
+    found = std::ranges::find_if(
+        state_names, [&](std::string_view name) { return equal_ignoring_case(name, text); });
+  }
   if (found == state_names.end()) {
     table.reject(state_column, "is not a known state", suggest(text, state_names));
   }

@@ -119,15 +119,19 @@ std::optional<DeclaredHeader> find_ntuple_header(const std::filesystem::path& pa
     if (trimmed(*line).empty()) continue;
     if (!trimmed(*line).starts_with('#') || lines.line() > max_ntuple_header_lines) {
       if (header.headings.empty()) return plain_ntuple_header(*line);
+      // The declared separator is not trusted: a spreadsheet changes the rows, and leaves that
+      // line.
+      for (const char separator : {',', ';', '\t', ' '}) {
+        if (splitter.split(*line, separator) && splitter.cells().size() == header.headings.size()) {
+          header.separator = separator;
+        }
+      }
       break;
     }
     // A spreadsheet pads these lines with its separator.
     if (!splitter.split(line->substr(0, line->find_first_of(",;")), ' ')) continue;
     const auto& words = splitter.cells();
     if (words.size() == 3 && words[0] == "#column") header.headings.emplace_back(words[2]);
-    if (words.size() == 2 && words[0] == "#separator") {
-      header.separator = static_cast<char>(parse_digits(words[1]).value_or(','));
-    }
   }
   return header.headings.empty() ? std::nullopt : std::optional(header);
 }

@@ -37,7 +37,8 @@ EventRow read_physchem_row(const std::vector<std::string_view>& cells, const Lin
   const auto reject = [&](const std::string& problem) {
     return InputError(lines.location(), problem, physchem_remedy);
   };
-  if (!lines.line_was_ended()) {
+  const bool ends_whole = cells.back().size() > 4 && cells.back()[cells.back().size() - 4] == 'e';
+  if (!lines.line_was_ended() && !ends_whole) {
     throw InputError(lines.location(), "the file is truncated: it ends in the middle of a row",
                      "Copy or write it again.");
   }

@@ -62,6 +62,7 @@ class TableReader {
 
   const Place& place(std::size_t column) const { return places_[column].value(); }
   InputError error_at(std::size_t column, std::string_view problem, std::string_view remedy) const;
+  double number_in_any_form(std::size_t column);
   void find_header();
   void place_columns(const Location& where);
   bool split_row(std::string_view line);

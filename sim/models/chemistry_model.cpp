@@ -91,7 +91,7 @@ void add_encounter(const Pathway& pathway, chemistry::Model& model) {
   if (!entry.encounter) {
     entry.origin.reject(
         "both reactants can be in a track here, so the way that they meet must be given",
-        "Add control = \"partial\" or \"diffusion\", and each species' diffusion and radius.");
+        R"(Add control = "partial" or "diffusion", and each species' diffusion and radius.)");
   }
   chemistry::PairRule rule = *entry.encounter;
   rule.reaction = static_cast<chemistry::ReactionId>(model.reactions.size() - 1);

@@ -187,9 +187,9 @@ ReactionFile read_reaction_file(std::string_view text, const std::string& name, 
       {"identical_reactants", "onsager_radius", "escape_distance", "pKw", "species", "reactions"});
   const std::vector<std::string_view> conventions{"d[A]/dt = -k[A]^2", "d[A]/dt = -2k[A]^2"};
   if (root.find("identical_reactants") == nullptr) {
-    root.reject("the key 'identical_reactants' is missing",
-                fmt::format("Say what k means in A + A: \"{}\" or \"{}\".", conventions[1],
-                            conventions[0]));
+    root.reject(
+        "the key 'identical_reactants' is missing",
+        fmt::format(R"(Say what k means in A + A: "{}" or "{}".)", conventions[1], conventions[0]));
   }
   const Medium medium{root.at("onsager_radius").quantity(Dimension::length, 0, 100),
                       root.at("escape_distance").quantity(Dimension::length, 0.01, 100),

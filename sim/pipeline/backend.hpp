@@ -22,7 +22,7 @@ struct ExecutionOptions {
   BackendChoice backend = BackendChoice::automatic;
   std::optional<int> threads = {};  // of the CPU back end
   std::vector<int> devices = {};
-  int streams = 7;  // one for each kernel that can run beside the others
+  int streams = 8;  // one for each kernel that can run beside the others
   std::optional<std::uint32_t> batch_events = {};
   int local_rank = 0, local_ranks = 1;  // the processes that share this machine
 };

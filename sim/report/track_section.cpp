@@ -107,7 +107,7 @@ std::string picture(const Cloud& cloud, const std::vector<std::string>& kinds,
 std::string pictures(const Cloud& cloud, const std::vector<std::string>& kinds,
                      const std::string& what) {
   if (cloud.empty()) return "";
-  const std::string whole =
+  std::string whole =
       picture(cloud, kinds, fmt::format("The first track's {}, seen along y.", what));
   const Cloud part = densest_part(cloud);
   if (2 * part.size() > cloud.size()) return whole;

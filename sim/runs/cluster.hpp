@@ -25,7 +25,7 @@ class Cluster {
   explicit Cluster(int expected_ranks);
 
   /// After a failure a rank leaves without a farewell, and the launcher ends the others.
-  ~Cluster();
+  ~Cluster();  // NOLINT(performance-trivially-destructible): only without MPI
   Cluster(const Cluster&) = delete;
   Cluster& operator=(const Cluster&) = delete;
 

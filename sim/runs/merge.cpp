@@ -24,13 +24,12 @@ void require_all(const ShardFiles& shards, std::uint64_t count) {
   }
   if (missing.empty()) return;
   const std::uint64_t unnamed = count - shards.size() - missing.size();
-  throw InputError(
-      {"spur merge"},
-      fmt::format("shard{} {}{} missing", missing.size() > 1 ? "s" : "", fmt::join(missing, ", "),
-                  unnamed > 0          ? fmt::format(" and {} more are", unnamed)
-                  : missing.size() > 1 ? " are"
-                                       : " is"),
-      "Run each with --shard, and name all of them here.");
+  const std::string more = unnamed > 0 ? fmt::format(" and {} more", unnamed) : "";
+  throw InputError({"spur merge"},
+                   missing.size() == 1
+                       ? fmt::format("shard {} is missing", missing.front())
+                       : fmt::format("shards {}{} are missing", fmt::join(missing, ", "), more),
+                   "Run each with --shard, and name all of them here.");
 }
 
 /// No file is kept open: there may be thousands.

@@ -62,7 +62,7 @@ std::optional<Summary> RunOutput::begin(const Study& study, const Notes& notes) 
   return std::nullopt;
 }
 
-std::optional<Summary> RunOutput::finished_result(const Study& study) {
+std::optional<Summary> RunOutput::finished_result(const Study& study) const {
   if (!options_.resumes || !std::filesystem::exists(options_.target)) return std::nullopt;
   std::string change;
   try {

@@ -38,7 +38,7 @@ class RunOutput {
   double saving_s() const { return saving_s_; }
 
  private:
-  std::optional<Summary> finished_result(const Study& study);
+  std::optional<Summary> finished_result(const Study& study) const;
   void save();
 
   OutputOptions options_;

@@ -36,7 +36,7 @@ std::string digest_on(const Job& job, const Backend& backend) {
 diagnostics::Finding run_self_test(const std::optional<Device>& device) {
   using diagnostics::Severity;
   const Backend reference{.devices = {}, .lanes = 1, .batch_events = 1000};
-  const Backend tested = device ? Backend{{*device}, 2, 7, 6000} : Backend{{}, 2, 1, 6000};
+  const Backend tested = device ? Backend{{*device}, 2, 8, 6000} : Backend{{}, 2, 1, 6000};
   std::string digests;
   for (const std::string& model : built_in_model_names("prechemistry")) {
     Deck deck;
@@ -47,7 +47,7 @@ diagnostics::Finding run_self_test(const std::optional<Device>& device) {
     } else {
       deck.source.repeat = 2;
     }
-    deck.chemistry.emplace();
+    deck.chemistry = Deck::Chemistry{};
     deck.prechemistry.model = ModelChoice{model};
     const Job job = load_job(deck, [](std::string_view) {}, made_up_tracks);
     const std::string expected = digest_on(job, reference);

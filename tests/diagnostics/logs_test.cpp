@@ -45,15 +45,13 @@ std::string in_locale(std::string text, const std::string& group) {
 
 TEST(Logs, EveryFormGivesTheSameTotals) {
   const Words forms{
-      nvprof_text,
-      std::regex_replace(nvprof_text, std::regex(" +"), " "),
+      nvprof_text, std::regex_replace(nvprof_text, std::regex(" +"), " "),
       std::regex_replace(nvprof_text, std::regex("\n"), "\r\n> "),
+      // NOLINTNEXTLINE(bugprone-suspicious-missing-comma)
       "\"Type\",\"Time(%)\",\"Time\",\"Calls\",\"Avg\",\"Min\",\"Max\",\"Name\"\n,%,s,,ms,us,ms,\n"
       "\"GPU activities\",100.0,1.5,1200,1.25,900,2,\"void step<int=2>(float*, int)\"\n"
       "\"API calls\",100.0,2,1,2000,2000000,2000,\"cudaDeviceSynchronize\"\n",
-      nsys_text,
-      in_locale(nsys_text, "."),
-      in_locale(nsys_text, " "),
+      nsys_text, in_locale(nsys_text, "."), in_locale(nsys_text, " "),
       in_locale(nsys_text, "\u202f"),
       "Time (%),Total Time (ms),Instances,Avg (ms),Min (ms),Max (ms),Name\n"
       "100,1500.0,1200,1.25,0.9,2.0,\"step<int=2>(float *, int)\"\n"

@@ -77,6 +77,10 @@ TEST_F(Geant4Files, AnNtupleTellsLevelsFromDepositsAndCountsEveryStep) {
           "flagParticle,flagProcess,x,y,z,totalEnergyDeposit,eventID,trackID,stepID\n" + rows))),
       expected);
 
+  std::string with_semicolons = rows;
+  std::ranges::replace(with_semicolons, ',', ';');
+  EXPECT_EQ(states_of(job_for(folder.write("n.csv", ntuple_text(with_semicolons)))), expected);
+
   folder.write("n.csv", ntuple_text(rows + "1,13,0,0,2,15,9,2,2\n1,130,0,0,2,900,9,3,1\n"));
   EXPECT_TRUE(mentions(succeed({"check", "deck.toml", "--set", "source.events=n.csv"}).err,
                        {"1 deposits match no level", "900 eV"}));

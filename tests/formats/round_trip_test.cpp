@@ -147,6 +147,23 @@ TEST_P(RoundTrip, SpeciesSpectraAndDecks) {
   EXPECT_EQ(again.chemistry.value().end_time_ps, job.deck.chemistry.value().end_time_ps);
 }
 
+TEST_P(RoundTrip, NumbersAreRoundedAsTheLibraryRoundsThem) {
+  Words cells;
+  std::string csv = "x_um\n";
+  for (int i = 0; i < 2000; ++i) {
+    std::string digits =
+        std::to_string((std::uint64_t{generator()} << 32 | generator()) >> below(64));
+    digits.insert(1 + below(digits.size()), ".");
+    cells.push_back((below(2) == 0 ? "-" : "") + digits + "1");
+    csv += cells.back() + "\n";
+  }
+  TableReader table(folder.write("numbers", csv), {{"x", Dimension::length}}, ignore_notes);
+  for (const std::string& cell : cells) {
+    ASSERT_TRUE(table.next_row());
+    ASSERT_EQ(table.number(0), std::stod(cell + "e3")) << cell;
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Seeds, RoundTrip, testing::Range(0U, 20U));
 
 }  // namespace

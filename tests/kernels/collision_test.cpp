@@ -27,7 +27,9 @@ TEST(Flight, FollowsTheElasticFormulas) {
     const double energy_eV = node_eV(node);
     const FlightRule rule = flight_rule(water(), {node, 0});
     const ElasticScattering elastic = elastic_scattering(energy_eV);
-    std::vector<double> lengths, versines, azimuths;
+    std::vector<double> lengths;
+    std::vector<double> versines;
+    std::vector<double> azimuths;
     for (std::uint32_t i = 0; i < sample_size; ++i) {
       const Flight flight = fly(rule, {0, 0, 1}, words_for(i));
       lengths.push_back(flight.length_nm);

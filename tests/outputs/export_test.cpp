@@ -1,6 +1,8 @@
 // Results on their way to other programs, and back into Spur.
 #include "sim/analysis/export.hpp"
 
+#include <fmt/core.h>
+
 #include <cstring>
 
 #include "tests/support/commands.hpp"
@@ -35,7 +37,7 @@ TEST_F(Exporting, StoredAndExportedRowsRunAgainToTheSameResult) {
     succeed({"export", "beam.h5", table, "-o", table + ".csv"});
     EXPECT_TRUE(mentions(read_file(folder.path() / (table + ".csv")), {",none,"}));
     expect_same_chemistry("beam.h5", table + "='beam.h5'");
-    expect_same_chemistry("beam.h5", table + "='" + table + ".csv'");
+    expect_same_chemistry("beam.h5", fmt::format("{0}='{0}.csv'", table));
   }
   EXPECT_TRUE(mentions(succeed({"check", "again.toml", "--set", "source.events=events.csv", "--set",
                                 "prechemistry.model=gmicromc"})

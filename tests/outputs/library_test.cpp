@@ -31,7 +31,7 @@ TEST_F(Library, TracksFromMemoryGiveTheResultOfTheirFile) {
   to_file.result_file = folder.path() / "memory.h5";
   const Result result = run({}, tracks, to_file);
   succeed({"run", "deck.toml"});
-  EXPECT_EQ(result.digest, summary_of("deck.h5")["digest"]);
+  EXPECT_EQ(summary_of("deck.h5")["digest"].get<std::string>(), result.digest);
   EXPECT_EQ(result.g.at("OH"), summary_of("deck.h5")["g"]["OH"].get<std::vector<double>>());
   EXPECT_EQ(read_result(to_file.result_file).g_stderr,
             run(folder.path() / "deck.toml", quiet).g_stderr);

@@ -21,7 +21,7 @@ class CrampedEngine final : public Engine {
     const std::int64_t more =
         std::max<std::int64_t>(0, static_cast<std::int64_t>(range.size()) - held_);
     held_ += more;
-    if ((pool_ -= more) < 0 && more > 0) throw BatchTooLarge("planted");
+    if (pool_.fetch_sub(more) < more && more > 0) throw BatchTooLarge("planted");
     return engine_->process(range, timing);
   }
 

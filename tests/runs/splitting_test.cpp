@@ -39,7 +39,7 @@ class Splitting : public Commands {
   }
 
   /// The ranks talk through shared memory only.
-  Words mpirun(int ranks, const Words& arguments) const {
+  static Words mpirun(int ranks, const Words& arguments) {
     Words words{"--allow-run-as-root",
                 "--oversubscribe",
                 "--mca",

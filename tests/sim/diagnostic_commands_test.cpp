@@ -92,7 +92,7 @@ TEST_F(Diagnostics, TheGateFailsOnAnotherDigestOrASlowdown) {
 
 TEST_F(Diagnostics, CompareRefusesWhatIsNoProfile) {
   for (const char* content :
-       {"", "a,b\n1,2\n", "{\"a\": 1}", "{\"format\": \"spur-pro", "\x89HDF"}) {
+       {"", "a,b\n1,2\n", R"({"a": 1})", R"({"format": "spur-pro)", "\x89HDF"}) {
     folder.write("file", content);
     const Outcome outcome = spur({"compare", "file"});
     EXPECT_EQ(outcome.status, 2) << content;

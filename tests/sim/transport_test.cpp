@@ -14,8 +14,7 @@ const Words beams{
     "particle='electron', energy='12 eV', tracks=2000",
     "particle='electron', energy='20 keV', tracks=30",
     "particle='electron', energy='10 MeV', tracks=20, stop_after_loss='3 keV'",
-    "particle='electron', energy='1 MeV', tracks=20, stop_after_loss='2 keV', "
-    "discard_above_loss='2.05 keV'",
+    "particle='e-', energy='1 MeV', tracks=20, stop_after_loss='2keV', discard_above_loss='2050eV'",
     "particle='electron', energy='1 MeV', tracks=200, stop_after_path='100 nm'",
     "particle='electron', energy='1 keV', tracks=10, stop_after_loss='5 keV', hold_energy=true",
     "particle='proton', energy='0.503 MeV', tracks=10",

@@ -62,7 +62,9 @@ TEST(SlowingDown, MatchesTheCheckValues) {
                             ? fmt::format(", tracks={}", std::max(30.0, 1e7 / check.energy_eV))
                             : ", tracks=1000, stop_after_loss='10 keV', hold_energy=true");
     if (!runs.contains(beam)) runs[beam] = count_tracks(beam);
-    std::vector<double> above, below, residuals;
+    std::vector<double> above;
+    std::vector<double> below;
+    std::vector<double> residuals;
     for (const TrackCounts& track : runs[beam]) {
       above.push_back(ratio_terms(check, track).first);
       below.push_back(ratio_terms(check, track).second);
