@@ -61,7 +61,7 @@ Readiness set_up_rank(const Arguments& arguments, const Console& console, const 
 ExitStatus run_deck(const Arguments& arguments, const Console& console) {
   const double started_s = now_s();
   InterruptGuard guard;
-  Cluster cluster(launched_ranks());
+  Cluster cluster(launched_ranks(arguments.has("shard")));
   RankSetup setup;
   const std::size_t all_lanes =
       agree_to_run(cluster, set_up_rank(arguments, console, cluster, guard, setup));

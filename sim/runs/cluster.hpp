@@ -9,8 +9,9 @@
 
 namespace spur {
 
-/// How many ranks a launcher's environment variables say that there are.
-int launched_ranks();
+/// How many ranks a launcher's environment variables say that there are. Slurm's tasks are not
+/// ranks if each is given a shard.
+int launched_ranks(bool has_shard);
 
 class Cluster {
  public:

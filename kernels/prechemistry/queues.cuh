@@ -1,0 +1,95 @@
+// Sorts a batch's events into a queue for each fate. Part of cuda_stage.cu.
+#pragma once
+
+#include "kernels/math/crew.hpp"
+#include "kernels/prechemistry/cuda_stage.hpp"
+#include "kernels/prechemistry/dissociation.hpp"
+#include "kernels/runtime/launch.cuh"
+
+namespace spur::prechemistry {
+namespace {
+
+constexpr std::uint32_t queue_count = static_cast<std::uint32_t>(Fate::captured);
+
+// Kernels that combine their threads' results take a tile of consecutive items a block.
+constexpr std::uint32_t items_per_thread = 8;
+constexpr std::uint32_t tile_items = items_per_thread * default_block_threads;
+
+Launch over_tiles(std::string_view name, std::uint32_t items) {
+  return {.name = name, .items = items, .blocks = blocks_for(items, tile_items)};
+}
+
+__device__ std::uint32_t tile_item(std::uint32_t pass) {
+  return blockIdx.x * tile_items + pass * default_block_threads + threadIdx.x;
+}
+
+/// The calling thread's place in its fate's queue. The whole warp calls it, and one thread of each
+/// fate adds for all the others.
+__device__ std::uint32_t join_queue(std::uint32_t fate, bool is_event, std::uint32_t* lengths) {
+  std::uint32_t peers = __ballot_sync(Warp::everyone, is_event ? 1 : 0);
+  SPUR_UNROLL
+  for (std::uint32_t bit = 1; bit <= queue_count; bit *= 2) {
+    const std::uint32_t have_it = __ballot_sync(Warp::everyone, static_cast<int>(fate & bit));
+    peers &= (fate & bit) != 0 ? have_it : ~have_it;
+  }
+  const std::uint32_t rank = rank_in(peers, Warp::lane());
+  const std::uint32_t start =
+      is_event && rank == 0 ? atomicAdd(&lengths[fate], count_bits(peers)) : 0;
+  return rank + __shfl_sync(Warp::everyone, start, static_cast<int>(lowest_bit(peers)));
+}
+
+/// The order within a queue varies from run to run. No result depends on it.
+__global__ void queue_by_fate(ModelView model, Workspace work) {
+  __shared__ std::array<std::uint32_t, queue_count + 1> tile_lengths, tile_starts;
+  if (threadIdx.x <= queue_count) tile_lengths[threadIdx.x] = 0;
+  __syncthreads();
+
+  std::array<QueuedEvent, items_per_thread> entries{};
+  std::array<Seat, items_per_thread> seats{};
+  SPUR_UNROLL
+  for (std::uint32_t pass = 0; pass < items_per_thread; ++pass) {
+    const std::uint32_t event = tile_item(pass);
+    const std::uint32_t read =
+        std::min(event, work.batch.event_count - 1);  // no branch: loads overlap
+    const std::uint32_t history = work.batch.history[read];
+    const std::uint32_t first = work.batch.first[history];
+    entries[pass] = {history, read - first};
+    seats[pass].fate = static_cast<std::uint32_t>(
+        fate_of(work.batch.events.state[read], recombines(work.partners + first, read - first)));
+  }
+  SPUR_UNROLL
+  for (std::uint32_t pass = 0; pass < items_per_thread; ++pass) {
+    seats[pass].index =
+        join_queue(seats[pass].fate, tile_item(pass) < work.batch.event_count, tile_lengths.data());
+  }
+  __syncthreads();
+  if (threadIdx.x < queue_count) {
+    tile_starts[threadIdx.x] =
+        atomicAdd(&work.queue_lengths[threadIdx.x], tile_lengths[threadIdx.x]);
+  }
+  __syncthreads();
+
+  SPUR_UNROLL
+  for (std::uint32_t pass = 0; pass < items_per_thread; ++pass) {
+    const std::uint32_t event = tile_item(pass);
+    if (event >= work.batch.event_count) continue;
+    Seat seat = seats[pass];
+    if (seat.fate < queue_count) {
+      seat.index += tile_starts[seat.fate];
+      work.queues[std::size_t{seat.fate} * work.batch.event_count + seat.index] = entries[pass];
+    }
+    work.seats[event] = seat;
+    const Draws draws{work.keys[entries[pass].history], entries[pass].row};
+    work.product_counts[event] = product_count(model, static_cast<Fate>(seat.fate), draws);
+  }
+}
+
+/// Where a fate's first products begin in `staged`.
+__device__ std::uint32_t staged_start(const Workspace& work, std::uint32_t fate) {
+  std::uint32_t start = 0;
+  for (std::uint32_t earlier = 0; earlier < fate; ++earlier) start += work.queue_lengths[earlier];
+  return start;
+}
+
+}  // namespace
+}  // namespace spur::prechemistry
