@@ -9,6 +9,7 @@ set(SPUR_CUDA AUTO CACHE STRING "Build the CUDA back end: AUTO (if nvcc is found
 set_property(CACHE SPUR_CUDA PROPERTY STRINGS AUTO ON OFF)
 option(SPUR_MPI "Share runs over MPI ranks, if MPI is found" ON)
 option(SPUR_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SPUR_LAYER_UNITS "Join each target's sources: less work in all, for few cores" OFF)
 option(SPUR_WARNINGS_AS_ERRORS "Stop the build at any compiler warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -1,8 +1,9 @@
 """Runs clang-tidy on every translation unit of build/, and on those that only a CPU build has.
 
-Arguments, if any, choose the units whose paths contain one of them.
+It leaves out the static analyser unless asked, because that triples the time.
 """
 
+import argparse
 import json
 import os
 import shlex
@@ -66,6 +67,10 @@ def units() -> dict[str, list[str]]:
         found.update({str(path): widest for path in (ROOT / layer).rglob("no_*.cpp")})
     for file in ("examples/embedding/main.cpp", "tests/fuzz/fuzzer.cpp"):
         found[str(ROOT / file)] = [*widest, f"-I{ROOT}/include"]
+    if geant4 := shutil.which("geant4-config"):  # no dependency of Spur's, so not in CI
+        headers = Path(geant4).parents[1] / "include"
+        peer_flags = ["-std=c++17", f"-isystem{headers}", f"-isystem{headers}/Geant4"]
+        found[str(ROOT / "tests/peers/geant4/main.cpp")] = peer_flags
     return found
 
 
@@ -84,8 +89,9 @@ def merged(found: dict[str, list[str]]) -> dict[str, list[str]]:
     return joined | {file: flags for file, flags in found.items() if "UnifiedSource" not in file}
 
 
-def is_clean(file: str, flags: list[str]) -> bool:
-    command = ["clang-tidy-19", "--quiet", file, "--", *flags]
+def is_clean(file: str, flags: list[str], analyse: bool) -> bool:
+    checks = [] if analyse else ["--checks=-clang-analyzer-*"]
+    command = ["clang-tidy-19", "--quiet", *checks, file, "--", *flags]
     start_s = time.monotonic()
     outcome = subprocess.run(command, capture_output=True, text=True, check=False)
     print(f"{time.monotonic() - start_s:4.0f} s  {Path(file).relative_to(ROOT)}", flush=True)
@@ -95,12 +101,16 @@ def is_clean(file: str, flags: list[str]) -> bool:
 
 
 def main() -> int:
-    wanted = sys.argv[1:] or [""]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--analyse", action="store_true", help="also run the static analyser")
+    parser.add_argument("parts", nargs="*", help="only the units whose paths contain one of these")
+    arguments = parser.parse_args()
+    wanted = arguments.parts or [""]
     chosen = {
         file: flags for file, flags in merged(units()).items() if any(w in file for w in wanted)
     }
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        clean = list(pool.map(is_clean, chosen, chosen.values()))
+        clean = list(pool.map(lambda file: is_clean(file, chosen[file], arguments.analyse), chosen))
     print(f"clang-tidy: {sum(clean)} of {len(clean)} units are clean")
     return 0 if clean and all(clean) else 1
 

@@ -17,7 +17,7 @@ std::map<std::string, TimeSeries> time_linked_calls(Workbench& bench, std::size_
   void* device = bench.target(bytes);
   const void* pinned = bench.pinned(bytes);
   std::vector<OwnedStream> streams(stream_count);
-  std::ranges::generate(streams, make_stream);
+  std::ranges::generate(streams, [] { return make_stream(); });
   const OwnedEvent link = make_event(cudaEventDisableTiming);
 
   std::map<std::string, TimeSeries> calls;

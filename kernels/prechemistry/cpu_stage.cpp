@@ -8,7 +8,9 @@ namespace {
 
 SPUR_CPU_DISPATCH void claim_parents(const ModelView& model, const EventsView& events,
                                      std::uint32_t count, RandomKey key, std::uint32_t* partners) {
-  for (std::uint32_t row = 0; row < count; ++row) claim_parent(model, events, key, row, partners);
+  for (std::uint32_t row = 0; row < count; ++row) {
+    claim_parent(model, key, row, events.parent[row], events.energy_eV[row], partners);
+  }
 }
 
 SPUR_CPU_DISPATCH void recombine_nearest(const NearestRecombination& recombination) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "kernels/prechemistry/certain_counts.hpp"
 #include "kernels/prechemistry/nearest_recombination.hpp"
 #include "kernels/records/device_records.hpp"
 #include "kernels/runtime/texture_table.hpp"
@@ -63,6 +64,7 @@ class CudaStage {
   TextureTable table_;
   Parcel channels_;
   ModelView model_;
+  CertainCounts certain_counts_;
   std::uint64_t seed_;
 
   DeviceBuffer<RandomKey> keys_;

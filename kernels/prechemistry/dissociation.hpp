@@ -16,9 +16,8 @@ SPUR_HOST_DEVICE inline const Channel* choose_channel(const ModelView& model, Fa
   return nullptr;
 }
 
-/// Of an event of any fate, without placing them.
+/// What `dissociate` will return.
 SPUR_HOST_DEVICE inline std::uint8_t product_count(const ModelView& model, Fate fate, Draws draws) {
-  if (fate >= Fate::thermalising) return fate == Fate::thermalising ? 1 : 0;
   const Channel* channel = choose_channel(model, fate, uniform(draws(Purpose::decay_channel)[0]));
   return channel == nullptr ? 0 : channel->product_count;
 }

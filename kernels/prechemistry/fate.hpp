@@ -14,13 +14,12 @@ constexpr std::uint32_t nobody = 0xffffffff;
 
 /// The `parent` rule: an electron returns to the ion that freed it, with a probability that depends
 /// on its energy. Of two that return to one ion, the earlier row wins.
-SPUR_HOST_DEVICE inline void claim_parent(const ModelView& model, const EventsView& events,
-                                          RandomKey key, std::uint32_t electron,
-                                          std::uint32_t* partners) {
-  const std::int32_t parent = events.parent[electron];
+SPUR_HOST_DEVICE inline void claim_parent(const ModelView& model, RandomKey key,
+                                          std::uint32_t electron, std::int32_t parent,
+                                          float energy_eV, std::uint32_t* partners) {
   if (parent == no_parent) return;
-  const float probability = model.table.interpolate(
-      recombination_probability_row, events.energy_eV[electron] * table_columns_per_eV);
+  const float probability =
+      model.table.interpolate(recombination_probability_row, energy_eV * table_columns_per_eV);
   if (uniform(Draws{key, electron}(Purpose::recombination)[0]) > probability) return;
   partners[electron] = static_cast<std::uint32_t>(parent);
   team::lower_to(partners[parent], electron);

@@ -39,7 +39,7 @@ __device__ std::uint32_t join_queue(std::uint32_t fate, bool is_event, std::uint
 }
 
 /// The order within a queue varies from run to run. No result depends on it.
-__global__ void queue_by_fate(ModelView model, Workspace work) {
+__global__ void queue_by_fate(CertainCounts certain, Workspace work) {
   __shared__ std::array<std::uint32_t, queue_count + 1> tile_lengths, tile_starts;
   if (threadIdx.x <= queue_count) tile_lengths[threadIdx.x] = 0;
   __syncthreads();
@@ -49,8 +49,8 @@ __global__ void queue_by_fate(ModelView model, Workspace work) {
   SPUR_UNROLL
   for (std::uint32_t pass = 0; pass < items_per_thread; ++pass) {
     const std::uint32_t event = tile_item(pass);
-    const std::uint32_t read =
-        std::min(event, work.batch.event_count - 1);  // no branch: loads overlap
+    // With no branch here, the passes' loads overlap.
+    const std::uint32_t read = std::min(event, work.batch.event_count - 1);
     const std::uint32_t history = work.batch.history[read];
     const std::uint32_t first = work.batch.first[history];
     entries[pass] = {history, read - first};
@@ -79,8 +79,7 @@ __global__ void queue_by_fate(ModelView model, Workspace work) {
       work.queues[std::size_t{seat.fate} * work.batch.event_count + seat.index] = entries[pass];
     }
     work.seats[event] = seat;
-    const Draws draws{work.keys[entries[pass].history], entries[pass].row};
-    work.product_counts[event] = product_count(model, static_cast<Fate>(seat.fate), draws);
+    work.product_counts[event] = certain.of(static_cast<Fate>(seat.fate));
   }
 }
 

@@ -12,7 +12,8 @@ Lane::StageMark::~StageMark() { nvtxRangePop(); }
 
 Lane::Lane(const Device& device, int stream_count) : device_(device) {
   check(cudaSetDevice(device.index), "cudaSetDevice", stage_);
-  for (int i = 0; i < stream_count; ++i) streams_.push_back(make_stream());
+  streams_.push_back(make_stream(StreamPriority::urgent));  // the host waits for this one
+  while (std::ssize(streams_) < stream_count) streams_.push_back(make_stream());
   link_ = make_event(cudaEventDisableTiming);
   origin_ = make_event();
 }

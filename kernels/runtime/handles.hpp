@@ -3,6 +3,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <cstdint>
 #include <memory>
 #include <type_traits>
 
@@ -27,10 +28,14 @@ using OwnedEvent = Owned<cudaEvent_t, cudaEventDestroy>;
 using DeviceMemory = Owned<void*, cudaFree>;
 using PinnedMemory = Owned<void*, cudaFreeHost>;
 
+/// A lower number is served first, and CUDA takes the nearest that the card has.
+enum class StreamPriority : std::int8_t { normal = 0, urgent = -1 };
+
 /// A stream that does not wait for the default stream.
-inline OwnedStream make_stream() {
+inline OwnedStream make_stream(StreamPriority priority = StreamPriority::normal) {
   cudaStream_t stream = nullptr;
-  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "cudaStreamCreate", "start-up");
+  check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, static_cast<int>(priority)),
+        "cudaStreamCreate", "start-up");
   return OwnedStream(stream);
 }
 

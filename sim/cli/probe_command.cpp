@@ -8,6 +8,7 @@ ExitStatus run_probes(const Arguments& arguments, const Console& console) {
   const std::vector<std::string_view> names(diagnostics::probe_names.begin(),
                                             diagnostics::probe_names.end());
   std::vector<std::size_t> chosen;
+  chosen.reserve(names.size());
   for (const std::string& name : arguments.operands) {
     chosen.push_back(text_setting("spur probe", name).choice(names));
   }

@@ -19,7 +19,7 @@ struct Unit {
 };
 
 // Each dimension's base unit comes first.
-constexpr auto units = std::to_array<Unit>({
+constexpr auto known_units = std::to_array<Unit>({
     {Dimension::energy, "eV", 0},
     {Dimension::energy, "meV", -3},
     {Dimension::energy, "keV", 3},
@@ -100,7 +100,7 @@ std::optional<int> unit_power(std::string_view unit, Dimension dimension) {
   const std::string name = with_ascii_micro(unit);
   std::optional<int> loose_match;
   int loose_matches = 0;
-  for (const Unit& known : units) {
+  for (const Unit& known : known_units) {
     if (known.dimension != dimension) continue;
     if (known.name == name) return known.power_of_ten;
     if (dimension <= Dimension::length && equal_ignoring_case(known.name, name)) {
@@ -113,7 +113,7 @@ std::optional<int> unit_power(std::string_view unit, Dimension dimension) {
 
 std::string list_units(Dimension dimension) {
   std::string list;
-  for (const Unit& unit : units) {
+  for (const Unit& unit : known_units) {
     if (unit.dimension != dimension) continue;
     if (!list.empty()) list += ", ";
     list += unit.name;
@@ -122,13 +122,13 @@ std::string list_units(Dimension dimension) {
 }
 
 std::string_view base_unit(Dimension dimension) {
-  return std::ranges::find(units, dimension, &Unit::dimension)->name;
+  return std::ranges::find(known_units, dimension, &Unit::dimension)->name;
 }
 
 std::string format_quantity(double amount, Dimension dimension) {
   const std::string digits = fmt::format("{}", amount);
   std::optional<std::pair<double, std::string_view>> best;
-  for (const Unit& unit : units) {
+  for (const Unit& unit : known_units) {
     if (unit.dimension != dimension) continue;
     const double scaled = parse_number(digits, -unit.power_of_ten).value_or(0);
     const bool is_exact = parse_number(fmt::format("{}", scaled), unit.power_of_ten) == amount;

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from kernel_limits import print_kernel_limits
 from large_inputs import ROOT, write_event_csv, write_gmicromc_pair, write_long_track
 from program import ONE_CORE, Profile, Spur, core_count, output_of, peak_mib, seconds_for
 
@@ -39,6 +40,19 @@ def stages(spur: Spur) -> None:
     print("chemistry within it:", stage_rate(profile, "chemistry"))
     profile = spur.bench("bench_whole_track.toml", *ON_GPU)
     print(f"one whole 1 MeV track: {profile['wall_s']:.3f} s")
+
+
+def limits(spur: Spur) -> None:
+    if shutil.which("ncu") is None:
+        print("no Nsight Compute")
+        return
+    print("whole pipeline:")
+    options = ("--backend=cuda", "--set=source.tracks=2e4")
+    print_kernel_limits(spur.run_command("bench_pipeline.toml", *options))
+    for model in ("gmicromc", "geant4-dna"):
+        print(f"pre-chemistry, {model}:")
+        options = ("--batch-events=1.1e7", f"--set=prechemistry.model={model}")
+        print_kernel_limits(spur.run_command("bench_prechemistry.toml", *options))
 
 
 def one_core(spur: Spur) -> None:
@@ -134,7 +148,7 @@ def geant4(spur: Spur) -> None:
 
 
 Benchmark = Callable[[Spur], None]
-GPU_BENCHMARKS: list[Benchmark] = [pipeline, stages, messages]
+GPU_BENCHMARKS: list[Benchmark] = [pipeline, stages, limits, messages]
 BENCHMARKS = {b.__name__: b for b in [*GPU_BENCHMARKS, one_core, scaling, memory, files, geant4]}
 
 

@@ -48,8 +48,8 @@ TEST(Transport, EveryTrackKeepsItsEnergyAndChargeAndEndsAsAsked) {
     const Job job = beam_job(beam);
     const transport::Source& source = job.deck.source.beam.physics;
     const double energy_eV = job.deck.source.beam.energies_eV.at(0);
-    std::vector<transport::Primary> primaries;
-    for (std::uint64_t i = 0; i < job.track_count(); ++i) primaries.push_back({{i, 0}, energy_eV});
+    std::vector<transport::Primary> primaries(job.track_count());
+    for (std::uint64_t i = 0; i < primaries.size(); ++i) primaries[i] = {{i, 0}, energy_eV};
     EventBatch batch;
     HostTimer timer;
     const auto tracks = transport::CpuStage(source, 1).run(primaries, batch, timer).tracks;

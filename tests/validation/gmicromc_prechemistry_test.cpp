@@ -28,7 +28,7 @@ std::vector<std::uint32_t> origins(const Job& job, const EventColumns& events, H
   const RandomKey key = derive_key(job.deck.seed, history, RandomStage::prechemistry);
   std::vector<std::uint32_t> partners(events.size(), nobody);
   for (std::uint32_t row = 0; row < events.size(); ++row) {
-    claim_parent(model, events.view(), key, row, partners.data());
+    claim_parent(model, key, row, events.parent[row], events.energy_eV[row], partners.data());
   }
   std::vector<std::uint32_t> rows;
   for (std::uint32_t row = 0; row < events.size(); ++row) {
