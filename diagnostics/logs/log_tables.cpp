@@ -25,8 +25,8 @@ bool is_cuda_call(std::string_view name) {
 class LogReader {
  public:
   void read_line(std::string_view line) {
-    while (without_blanks(line).starts_with('>'))
-      line = without_blanks(line).substr(1);  // quoted mail
+    // What starts a line of quoted mail, or of a table with borders.
+    line.remove_prefix(std::min(line.find_first_not_of("> \t|"), line.size()));
     line = without_blanks(line);
     if (const auto header = RowFormat::from_header(line)) {
       format_ = header;

@@ -84,8 +84,8 @@ std::optional<RowFormat> RowFormat::from_header(std::string_view line) {
        {"Name", Role::name},        {"Operation", Role::name},  {"Range", Role::name}});
   RowFormat format;
   while (true) {
-    const std::string_view gap = line.substr(0, line.find_first_not_of(" \t\r,;\""));
-    for (const char separator : {',', ';'}) {
+    const std::string_view gap = line.substr(0, line.find_first_not_of(" \t\r,;|\""));
+    for (const char separator : {',', ';', '|'}) {
       if (gap.find(separator) != std::string_view::npos) format.separator_ = separator;
     }
     line.remove_prefix(gap.size());

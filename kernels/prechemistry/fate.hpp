@@ -26,7 +26,8 @@ SPUR_HOST_DEVICE inline void claim_parent(const ModelView& model, RandomKey key,
 }
 
 SPUR_HOST_DEVICE inline bool recombines(const std::uint32_t* partners, std::uint32_t row) {
-  return partners[row] != nobody && partners[partners[row]] == row;
+  const std::uint32_t partner = partners[row];
+  return partners[partner == nobody ? row : partner] == row;  // no branch, so loads can overlap
 }
 
 SPUR_HOST_DEVICE inline Fate fate_of(State state, bool recombined) {

@@ -53,6 +53,10 @@ TEST(Logs, EveryFormGivesTheSameTotals) {
       "\"API calls\",100.0,2,1,2000,2000000,2000,\"cudaDeviceSynchronize\"\n",
       nsys_text, in_locale(nsys_text, "."), in_locale(nsys_text, " "),
       in_locale(nsys_text, "\u202f"),
+      "+----------+\n| Time (%) | Total Time (ns) | Instances | Min (ns) | Name |\n+----------+\n"
+      "|    100.0 |   1,500,000,000 |     1,200 |  900,000 | step<int=2>(float *, int) |\n"
+      "| Time (%) | Total Time (ns) | Num Calls | Name |\n|---|---|---|---|\n"
+      "|    100.0 |   2,000,000,000 |         1 | cudaDeviceSynchronize |\n",
       "Time (%),Total Time (ms),Instances,Avg (ms),Min (ms),Max (ms),Name\n"
       "100,1500.0,1200,1.25,0.9,2.0,\"step<int=2>(float *, int)\"\n"
       "Time (%),Total Time (ms),Num Calls,Avg (ms),Min (ms),Max (ms),Name\n"

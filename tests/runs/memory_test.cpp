@@ -31,8 +31,8 @@ class CrampedEngine final : public Engine {
   std::int64_t held_ = 0;
 };
 
-std::string digest_with_room_for(const Job& job, std::int64_t histories) {
-  std::atomic<std::int64_t> pool = histories;
+std::string digest_with_room_for(const Job& job, std::int64_t room) {
+  std::atomic<std::int64_t> pool = room;
   const Backend backend{.devices = {}, .lanes = 3, .batch_events = 5000};
   Lanes lanes(job, backend,
               [&](std::size_t) { return std::make_unique<CrampedEngine>(job, pool); });
