@@ -14,8 +14,12 @@ add_custom_target(
   BYPRODUCTS ${generated}/version.cpp
   VERBATIM)
 
-add_library(spur_sim STATIC ${generated}/models.cpp ${generated}/version.cpp)
-add_dependencies(spur_sim spur_version)
+# A target with generated sources waits for all that it links, so these have their own.
+add_library(spur_built_in OBJECT ${generated}/models.cpp ${generated}/version.cpp)
+add_dependencies(spur_built_in spur_version)
+target_link_libraries(spur_built_in PRIVATE spur_options)
+
+add_library(spur_sim STATIC)
 foreach(folder IN ITEMS text models deck formats results pipeline runs analysis report convert cli)
   spur_add_folder(spur_sim ${folder})
 endforeach()
@@ -24,7 +28,7 @@ target_link_libraries(
   spur_sim
   PUBLIC spur_kernels spur_diagnostics Boost::program_options ${HDF5_CXX_LIBRARIES}
          ${HDF5_C_HL_LIBRARIES} ${HDF5_C_LIBRARIES}
-  PRIVATE OpenMP::OpenMP_CXX Threads::Threads tomlplusplus::tomlplusplus)
+  PRIVATE spur_built_in OpenMP::OpenMP_CXX Threads::Threads tomlplusplus::tomlplusplus)
 
 if(MPI_C_FOUND)
   target_link_libraries(spur_sim PRIVATE MPI::MPI_C)

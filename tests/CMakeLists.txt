@@ -12,7 +12,6 @@ endif()
 # Tests take far longer to compile than to run.
 target_compile_options(spur_tests PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
 target_link_libraries(spur_tests PRIVATE spur_sim spur_library spur_cross_sections GTest::gtest_main)
-add_dependencies(spur_tests spur)
 # scripts/validate runs the long comparisons.
 gtest_discover_tests(spur_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                      TEST_FILTER -*Geant4Chemistry*:SlowingDown*)
