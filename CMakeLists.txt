@@ -41,7 +41,7 @@ if(SPUR_MPI)
 else()
   set(MPI_C_FOUND OFF)
 endif()
-find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
+include(cmake/Philox.cmake)
 
 add_subdirectory(kernels)
 add_subdirectory(diagnostics)

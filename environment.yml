@@ -1,7 +1,6 @@
 # Everything that Spur needs, for machines without root:
 #   conda env create -f environment.yml && conda activate spur && ./setup.sh run
-# For a GPU, have a CUDA Toolkit's nvcc on the PATH, or add cuda-nvcc, cuda-cudart-static,
-# cuda-nvtx-dev and libcurand-dev.
+# It holds CUDA's compiler and headers, but no driver. cuRAND's headers also serve the CPU back end.
 name: spur
 channels:
   - conda-forge
@@ -11,13 +10,17 @@ dependencies:
   - gxx_linux-64=13
   - cmake>=3.25
   - ninja
+  - cuda-version=12.9
+  - cuda-nvcc
+  - cuda-cudart-static
+  - cuda-nvtx-dev
+  - libcurand-dev
   - fmt
   - gtest
   - hdf5=*=nompi*
   - libboost-devel
   - nlohmann_json
   - openmpi
-  - random123
   - tomlplusplus
   # Only for the tests:
   - h5netcdf

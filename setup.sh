@@ -36,7 +36,7 @@ if [[ $action == test ]]; then
   tests=ON
 fi
 
-if [[ -f ${CONDA_PREFIX:-}/include/Random123/philox.h ]]; then
+if [[ -f ${CONDA_PREFIX:-}/include/toml++/toml.h ]]; then
   echo "Using the libraries of the conda environment $CONDA_PREFIX." >&2
   export CMAKE_PREFIX_PATH=$CONDA_PREFIX${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
 else

@@ -1,7 +1,6 @@
 add_library(spur_runtime STATIC)
 spur_add_folder(spur_runtime runtime)
-target_include_directories(spur_runtime SYSTEM PUBLIC ${RANDOM123_INCLUDE_DIR})
-target_link_libraries(spur_runtime PUBLIC spur_options fmt::fmt)
+target_link_libraries(spur_runtime PUBLIC spur_options spur_philox fmt::fmt)
 if(SPUR_HAS_CUDA)
   target_link_libraries(spur_runtime PUBLIC CUDA::cudart_static ${CMAKE_DL_LIBS})
 endif()

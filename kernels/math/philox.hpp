@@ -1,16 +1,21 @@
-// Philox4x32-10 (Salmon et al., SC11): cuRAND's on the device, Random123's on the host.
+// Philox4x32-10 (Salmon et al., SC11): cuRAND's on the device; Random123's on the host, if installed.
 #pragma once
 
 #include <array>
 #include <cstdint>
 
-#ifdef __CUDA_ARCH__
+#include "kernels/math/host_device.hpp"
+
+#ifdef SPUR_HOST_USES_CURAND
+#include <vector_types.h>
+#define QUALIFIERS SPUR_HOST_DEVICE inline  // the header's own are for the device alone
+#include <curand_philox4x32_x.h>
+#undef QUALIFIERS
+#elif defined(__CUDA_ARCH__)
 #include <curand_philox4x32_x.h>
 #else
 #include <Random123/philox.h>
 #endif
-
-#include "kernels/math/host_device.hpp"
 
 namespace spur {
 
@@ -21,7 +26,7 @@ struct RandomKey {
 };
 
 SPUR_HOST_DEVICE inline RandomWords philox(const RandomWords& counter, RandomKey key) {
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) || defined(SPUR_HOST_USES_CURAND)
   const uint4 words =
       curand_Philox4x32_10({counter[0], counter[1], counter[2], counter[3]}, {key.low, key.high});
   return {words.x, words.y, words.z, words.w};
