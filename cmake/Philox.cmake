@@ -2,7 +2,14 @@
 
 add_library(spur_philox INTERFACE)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h)
-if(RANDOM123_INCLUDE_DIR)
+unset(SPUR_HAS_RANDOM123 CACHE)
+if(RANDOM123_INCLUDE_DIR) # conda's compilers do not look in /usr/include, where it may have been found
+  include(CheckIncludeFileCXX)
+  set(CMAKE_REQUIRED_INCLUDES ${RANDOM123_INCLUDE_DIR})
+  check_include_file_cxx(Random123/philox.h SPUR_HAS_RANDOM123)
+  unset(CMAKE_REQUIRED_INCLUDES)
+endif()
+if(SPUR_HAS_RANDOM123)
   target_include_directories(spur_philox SYSTEM INTERFACE ${RANDOM123_INCLUDE_DIR})
   return()
 endif()

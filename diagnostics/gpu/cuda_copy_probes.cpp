@@ -1,5 +1,5 @@
 // The probes that move data: transfer, idle and memory.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

@@ -1,5 +1,5 @@
 // The probes that launch kernels: launch, blocks and precision.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "diagnostics/report/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,5 @@
-// Philox4x32-10 (Salmon et al., SC11): cuRAND's on the device; Random123's on the host, if installed.
+// Philox4x32-10 (Salmon et al., SC11): cuRAND's on the device; Random123's on the host, if
+// installed.
 #pragma once
 
 #include <array>
@@ -9,7 +10,10 @@
 #ifdef SPUR_HOST_USES_CURAND
 #include <vector_types.h>
 #define QUALIFIERS SPUR_HOST_DEVICE inline  // the header's own are for the device alone
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wconversion"
 #include <curand_philox4x32_x.h>
+#pragma GCC diagnostic pop
 #undef QUALIFIERS
 #elif defined(__CUDA_ARCH__)
 #include <curand_philox4x32_x.h>

@@ -1,6 +1,6 @@
 #include "kernels/runtime/cuda_error.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace spur {
 

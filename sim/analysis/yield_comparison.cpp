@@ -1,6 +1,6 @@
 #include "sim/analysis/yield_comparison.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/math/distributions/students_t.hpp>

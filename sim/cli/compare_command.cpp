@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "diagnostics/compare/comparison.hpp"
 #include "diagnostics/report/json.hpp"

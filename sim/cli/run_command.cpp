@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/cli/interrupt_guard.hpp"
 #include "sim/cli/job_options.hpp"

@@ -1,6 +1,7 @@
 #include "sim/deck/deck.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <limits>

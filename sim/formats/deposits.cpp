@@ -1,6 +1,6 @@
 #include "sim/formats/deposits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_map>
 

@@ -1,6 +1,6 @@
 #include "sim/formats/event_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_set>
 #include <utility>

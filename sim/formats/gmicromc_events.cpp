@@ -1,6 +1,7 @@
 #include "sim/formats/gmicromc_events.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <bit>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "sim/formats/scratch_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cerrno>

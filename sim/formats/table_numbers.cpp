@@ -1,5 +1,5 @@
 // The part of TableReader that reads cells as numbers, and watches over their decimal mark.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,7 @@
 #include "sim/models/chemistry_model.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "sim/models/energy_curve.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ranges>

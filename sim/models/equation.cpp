@@ -1,6 +1,6 @@
 #include "sim/models/equation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

@@ -1,6 +1,6 @@
 #include "sim/models/first_order_channels.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bitset>

@@ -1,6 +1,6 @@
 #include "sim/models/species.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "sim/pipeline/backend.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <omp.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "sim/pipeline/description.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/version.hpp"
 

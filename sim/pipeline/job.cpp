@@ -1,6 +1,7 @@
 #include "sim/pipeline/job.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "sim/pipeline/lanes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <mutex>
 

@@ -1,5 +1,5 @@
 // Profiles: the streams' timeline, the kernels, and why two differ.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

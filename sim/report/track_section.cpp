@@ -1,5 +1,5 @@
 // Pictures of stored rows: one track, and how far from their tracks' axes the species lie.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

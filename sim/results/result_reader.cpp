@@ -1,6 +1,6 @@
 #include "sim/results/result_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

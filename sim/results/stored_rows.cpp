@@ -1,6 +1,6 @@
 #include "sim/results/stored_rows.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "sim/results/summary_output.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "sim/results/totals.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

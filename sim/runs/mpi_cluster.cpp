@@ -1,5 +1,5 @@
 // MPI's own error handler ends the job with a message, so no call's status is checked here.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <mpi.h>
 
 #include <limits>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/runs/cluster.hpp"
 #include "sim/text/input_error.hpp"

@@ -1,6 +1,6 @@
 #include "sim/runs/ranks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <deque>

@@ -1,6 +1,6 @@
 #include "sim/runs/run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <future>
 

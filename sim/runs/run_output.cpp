@@ -1,6 +1,6 @@
 #include "sim/runs/run_output.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "sim/pipeline/description.hpp"

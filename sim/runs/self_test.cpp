@@ -1,6 +1,6 @@
 #include "sim/runs/self_test.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kernels/math/distributions.hpp"
 #include "sim/models/built_in.hpp"

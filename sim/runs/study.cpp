@@ -1,6 +1,6 @@
 #include "sim/runs/study.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/formats/file_bytes.hpp"
 #include "sim/pipeline/description.hpp"

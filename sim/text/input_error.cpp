@@ -1,6 +1,6 @@
 #include "sim/text/input_error.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 #include <set>

@@ -1,5 +1,5 @@
 // The one place that uses toml++.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <algorithm>

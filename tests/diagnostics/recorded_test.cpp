@@ -1,5 +1,5 @@
 // Profiles that scripts/plant-faults recorded on an H100, with each fault planted for real.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "diagnostics/audit/findings.hpp"
 #include "diagnostics/compare/comparison.hpp"

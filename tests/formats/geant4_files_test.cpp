@@ -1,5 +1,5 @@
 // Geant4's own output files, and several files as one source.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/support/commands.hpp"
 #include "tests/support/reference_tracks.hpp"

@@ -1,5 +1,5 @@
 // Seeded property tests: random content, written in a random form of each format, reads back.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 #include <random>

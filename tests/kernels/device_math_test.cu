@@ -1,3 +1,5 @@
+#include "kernels/math/philox.hpp"  // first: it may open cuRAND's Philox to the host
+
 // cuRAND and Random123 each have a helper of this name.
 #define mulhilo32 curand_mulhilo32
 #include <curand_kernel.h>

@@ -1,7 +1,7 @@
 // Results on their way to other programs, and back into Spur.
 #include "sim/analysis/export.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

@@ -1,5 +1,5 @@
 // Shards and MPI ranks give exactly the result of one process.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 

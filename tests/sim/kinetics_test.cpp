@@ -1,5 +1,5 @@
 // The whole chemical stage against kinetics that can be worked out by hand.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

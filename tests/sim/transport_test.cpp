@@ -1,6 +1,6 @@
 // Whole tracks from the transport: what they conserve, where they end, and that they are the same
 // however they are run.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kernels/transport/cpu_stage.hpp"
 #include "tests/support/commands.hpp"

@@ -1,7 +1,7 @@
 // The rows of the cross-section model's check-values.csv.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/support/runs.hpp"
 

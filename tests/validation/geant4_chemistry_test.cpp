@@ -1,5 +1,5 @@
 // G(t) against replays of the same tracks in Geant4-DNA, with four defects of its IRT corrected.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,5 +1,5 @@
 // Yields at 1 ps against Geant4-DNA's own replays of the same tracks.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

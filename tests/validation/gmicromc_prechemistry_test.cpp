@@ -1,5 +1,5 @@
 // Counts and displacements against gMicroMC's own means over 2000 runs.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
