@@ -1,6 +1,7 @@
 // A plot as SVG that stands by itself, so that it can be saved for a paper.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 

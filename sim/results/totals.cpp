@@ -63,7 +63,9 @@ void enter_totals(std::span<const Totals> points, Summary& summary) {
   summary.deposited_eV = 0;
   for (std::size_t i = 0; i < points.size(); ++i) {
     enter_totals(points[i], summary.series.at(i));
-    Totals sums{{}, points[i].counts, points[i].stage_digests};
+    Totals sums;
+    sums.counts = points[i].counts;
+    sums.stage_digests = points[i].stage_digests;
     for (auto& [stage, digest] : sums.stage_digests) digest = hash_step(hash_step(1, i), digest);
     sums.counts[Totals::path_pm] = 0;
     sums.tally.energy = points[i].tally.energy;
