@@ -25,30 +25,61 @@ bool is_cuda_call(std::string_view name) {
 class LogReader {
  public:
   void read_line(std::string_view line) {
-    // What starts a line of quoted mail, or of a table with borders.
-    line.remove_prefix(std::min(line.find_first_not_of("> \t|"), line.size()));
+    // What starts a line of quoted mail, of a comment, or of a table with borders.
+    line.remove_prefix(std::min(line.find_first_not_of("> \t|#/"), line.size()));
     line = without_blanks(line);
-    if (const auto header = RowFormat::from_header(line)) {
-      format_ = header;
-      ++table_;
-    } else if (line.starts_with("==")) {
+    if (line.starts_with("==")) {
       read_nvprof_title(line);
     } else if (in_paging_table_) {
       read_paging_row(line);
-    } else if (format_ && !format_->take_units(line)) {
-      if (const auto row = format_->read(line)) add(*row);
+    } else if (!read_row(line)) {
+      if (const auto header = RowFormat::from_header(line)) {
+        format_ = header->lists_cuda_times() ? header : std::nullopt;
+        ++table_;
+      }
     }
   }
 
   const LogTables& tables() const { return tables_; }
 
  private:
+  enum class Side : std::uint8_t { host, device, neither };
+
+  bool read_row(std::string_view line) {
+    if (!format_) return false;
+    if (format_->take_units(line)) return true;
+    const auto row = format_->read(line);
+    if (!row) return false;
+    if (!row->type.empty()) type_ = row->type;
+    const std::string& name = row->operation.name;
+    const Side side =
+        format_->has("Total Time") ? side_in_nsys(*format_, *row) : side_in_nvprof(name);
+    if (side != Side::neither) add(row->operation, side);
+    return true;
+  }
+
+  static Side side_in_nsys(const RowFormat& format, const RowFormat::Row& row) {
+    const std::string& name = row.operation.name;
+    if (format.has("Calls") || format.has("Num Calls") || row.type == "CUDA_API")
+      return is_cuda_call(name) ? Side::host : Side::neither;
+    // A table that counts no instances lists copies, or OpenMP's events.
+    return format.has("Instances") || name.starts_with("[CUDA ") ? Side::device : Side::neither;
+  }
+
+  Side side_in_nvprof(std::string_view name) const {
+    if (in_ranges_) return Side::neither;
+    if (type_.empty())  // an old table without its title
+      return is_cuda_call(name) && !contains(name, "(") ? Side::host : Side::device;
+    if (type_ == "API calls") return Side::host;
+    return type_ == "GPU activities" ? Side::device : Side::neither;
+  }
+
   void read_nvprof_title(std::string_view line) {
     if (contains(line, "Warning")) return;
     format_.reset();
     in_ranges_ = in_ranges_ || contains(line, "NVTX result");  // those repeat the kernels
     in_paging_table_ = contains(line, "Unified Memory profiling result");
-    nvprof_type_ = contains(line, "API calls") ? "API calls" : "GPU activities";
+    type_ = contains(line, "API calls") ? "API calls" : "GPU activities";
   }
 
   /// A row ends in its total time and its name. In CSV that time has no unit, and is not taken.
@@ -65,18 +96,7 @@ class LogReader {
     tables_.page_migration_s = tables_.page_migration_s.value_or(0) + time_s;
   }
 
-  void add(const RowFormat::Row& row) {
-    if (!row.type.empty()) nvprof_type_ = row.type;
-    if (in_ranges_ || format_->lists_ranges()) return;
-    Operation operation = row.operation;
-    const bool from_nsys = format_->is_from_nsys();
-    const bool is_call = from_nsys ? (format_->counts_calls() || row.type == "CUDA_API") &&
-                                         is_cuda_call(operation.name)
-                                   : nvprof_type_ == "API calls";
-    const bool is_on_device = from_nsys ? !format_->counts_calls() && row.type != "CUDA_API"
-                                        : nvprof_type_ == "GPU activities";
-    if (!is_call && !is_on_device) return;
-
+  void add(Operation operation, Side side) {
     // nsys can list one operation in two of its reports. Two runs in a file cannot be told apart.
     const auto [seen, is_new] = seen_.try_emplace(operation.name, table_, operation.total_s);
     if (!is_new && seen->second.first != table_) {
@@ -88,7 +108,7 @@ class LogReader {
     if (contains(operation.name, "Unified")) add_paging(operation.total_s);
     operation.is_copy = operation.name.starts_with("[CUDA ");
     operation.name = bare_kernel_name(operation.name);
-    merge(is_call ? tables_.api : tables_.device, operation);
+    merge(side == Side::host ? tables_.api : tables_.device, operation);
   }
 
   /// Overloads lose their difference with their arguments.
@@ -108,7 +128,7 @@ class LogReader {
 
   LogTables tables_;
   std::optional<RowFormat> format_;
-  std::string nvprof_type_ = "GPU activities";
+  std::string type_;  // the last that a row or a title has named
   bool in_paging_table_ = false, in_ranges_ = false;
   int table_ = 0;
   std::map<std::string, std::pair<int, double>> seen_;  // each full name's table and total

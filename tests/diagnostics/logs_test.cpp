@@ -43,8 +43,48 @@ std::string in_locale(std::string text, const std::string& group) {
   return std::regex_replace(text, std::regex("_"), group);
 }
 
+// What nsys goes on to print: sizes in three of its versions, OpenMP, MPI and NVTX.
+constexpr const char* nsys_other_tables = R"(
+ Total (MB)  Count  Avg (MB)  Med (MB)  Min (MB)  Max (MB)  StdDev (MB)      Operation
+     12.000      3     4.000     4.000     4.000     4.000        0.000  [CUDA memcpy HtoD]
+
+ Time(%)  Total Time (ns)  Count  Average  Minimum  Maximum  Name
+   100.0              500      1    500.0      500      500  OpenMP Parallel Region
+
+ Total   Operations  Average  Minimum  Maximum      Operation
+ 64.000           1   64.000   64.000   64.000  [CUDA memcpy DtoH]
+
+ Time (%)  Total Time (ns)  Instances  Avg (ns)     Source   Name
+    100.0              700          1     700.0  collective  MPI_Barrier
+
+Total (MB),Count,Avg (MB),Min (MB),Max (MB),Operation
+12.000,3,4.000,4.000,4.000,[CUDA memcpy HtoD]
+
+ Time (%)  Total Time (ns)  Instances  Avg (ns)   Style   Range
+    100.0              900          1     900.0  PushPop  :solve
+)";
+
 TEST(Logs, EveryFormGivesTheSameTotals) {
   const Words forms{
+      std::string(nsys_text) + nsys_other_tables,
+      std::regex_replace(nsys_text, std::regex("\n"), "\n// "),
+      std::regex_replace(nvprof_text, std::regex("\n"), "\n# "),
+      // With each grid and block, as nsys printed by default in 2022.
+      replaced(
+          replaced(
+              nsys_text, "Instances  Avg (ns)  Med (ns)  Min (ns)  Max (ns)  StdDev (ns)",
+              "Instances  Avg (ns)  Med (ns)  Min (ns)  Max (ns)  StdDev (ns)  GridXYZ  BlockXYZ"),
+          "5.5", "5.5  1024 1024    1    32    1    1"),
+      // Copied from the window of Nsight Systems.
+      "Time\tTotal Time\tInstances\tAvg\tMin\tStdDev\tName\n"
+      "100%\t1.500 s\t1200\t1.250 ms\t900.000 \u03bcs\t5 ns\tvoid step<int=2>(float *, int)\n"
+      "Time\tTotal Time\tNum Calls\tName\n100\t2 s\t1\tcudaDeviceSynchronize\n",
+      // Rearranged in a spreadsheet.
+      "NAME;instances;Min (us);Total Time (s);Time (%);Notes\nstep<int=2>;1200;900;1,5;100,0;\n"
+      "Name;Num Calls;Total Time (s);Time (%);Notes\ncudaDeviceSynchronize;1;2;100;see above\n",
+      // Old nvprof, without its titles.
+      "Time(%) Time Calls Min Name\n100.00% 1.5s 1200 900us step<int=2>(float*)\n"
+      "Time(%) Time Calls Min Name\n100.00% 2s 1 2s cudaDeviceSynchronize\n",
       nvprof_text, std::regex_replace(nvprof_text, std::regex(" +"), " "),
       std::regex_replace(nvprof_text, std::regex("\n"), "\r\n> "),
       // NOLINTNEXTLINE(bugprone-suspicious-missing-comma)
@@ -72,6 +112,15 @@ TEST(Logs, EveryFormGivesTheSameTotals) {
     EXPECT_DOUBLE_EQ(sum_s(tables.api), 2);
     EXPECT_FALSE(tables.page_migration_s);
   }
+}
+
+TEST(Logs, AWrappedNameDoesNotEndItsTable) {
+  const LogTables tables = read_log_tables(R"(Time(%)  Time  Calls  Name
+75.00%  3ms  1  void reduce<int,
+Min, Max, Count, Type>(int*)
+25.00%  1ms  1  fill(int*)
+)");
+  EXPECT_DOUBLE_EQ(sum_s(tables.device), 4e-3);
 }
 
 TEST(Logs, PagingIsReadFromItsOwnTable) {

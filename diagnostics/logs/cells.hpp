@@ -1,0 +1,47 @@
+// The cells of a profiler's table: headings, and numbers in any locale.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace spur::diagnostics {
+
+enum class Role : std::uint8_t {
+  other,
+  type,
+  name,
+  extent,  // of a grid or a block: three numbers
+  share,
+  calls,
+  total,
+  mean,
+  median,
+  min,
+  max
+};
+
+inline bool holds_a_measure(Role role) { return role >= Role::calls; }
+
+struct Column {
+  std::string_view heading;  // as the profilers spell it; empty if it is none of theirs
+  Role role = Role::other;
+  double unit_s = 1e-9;
+};
+
+/// Takes the first heading off `header`, with its unit, or else the first word.
+Column take_column(std::string_view& header);
+
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+std::string_view without_blanks(std::string_view text);
+
+std::optional<double> unit_in_seconds(std::string_view unit);
+
+/// Whatever is neither a digit nor the decimal mark only groups digits.
+std::optional<double> parse_local_number(std::string_view cell, char decimal_mark);
+
+/// Such as "1.5ms". A bare number is in `unit_s`.
+std::optional<double> parse_duration_s(std::string_view cell, char decimal_mark, double unit_s);
+
+}  // namespace spur::diagnostics
