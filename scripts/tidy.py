@@ -39,12 +39,9 @@ def cuda_flags(nvcc: str) -> list[str]:
     stand_ins.mkdir(exist_ok=True)
     (stand_ins / "texture_fetch_functions.h").touch()  # clang asks for it; CUDA 13 dropped it
     return [
-        *(
-            "-x",
-            "cuda",
-            "--cuda-host-only",
-            "-nocudalib",
-        ),
+        "-xcuda",
+        "--cuda-host-only",
+        "-nocudalib",
         f"--cuda-path={toolkit}",
         f"-isystem{toolkit}/include/cccl",
         f"-idirafter{stand_ins}",
@@ -89,9 +86,8 @@ def merged(found: dict[str, list[str]]) -> dict[str, list[str]]:
     return joined | {file: flags for file, flags in found.items() if "UnifiedSource" not in file}
 
 
-def is_clean(file: str, flags: list[str], analyse: bool) -> bool:
-    checks = [] if analyse else ["--checks=-clang-analyzer-*"]
-    command = ["clang-tidy-19", "--quiet", *checks, file, "--", *flags]
+def is_clean(tidy: list[str], file: str, flags: list[str]) -> bool:
+    command = [*tidy, file, "--", *flags]
     start_s = time.monotonic()
     outcome = subprocess.run(command, capture_output=True, text=True, check=False)
     print(f"{time.monotonic() - start_s:4.0f} s  {Path(file).relative_to(ROOT)}", flush=True)
@@ -102,15 +98,18 @@ def is_clean(file: str, flags: list[str], analyse: bool) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--program", default="clang-tidy", help="which clang-tidy to run")
     parser.add_argument("--analyse", action="store_true", help="also run the static analyser")
     parser.add_argument("parts", nargs="*", help="only the units whose paths contain one of these")
     arguments = parser.parse_args()
+    checks = [] if arguments.analyse else ["--checks=-clang-analyzer-*"]
+    tidy = [arguments.program, "--quiet", *checks]
     wanted = arguments.parts or [""]
     chosen = {
         file: flags for file, flags in merged(units()).items() if any(w in file for w in wanted)
     }
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        clean = list(pool.map(lambda file: is_clean(file, chosen[file], arguments.analyse), chosen))
+        clean = list(pool.map(lambda file: is_clean(tidy, file, chosen[file]), chosen))
     print(f"clang-tidy: {sum(clean)} of {len(clean)} units are clean")
     return 0 if clean and all(clean) else 1
 

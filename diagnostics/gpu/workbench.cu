@@ -64,6 +64,7 @@ __global__ void multiply_tiles([[maybe_unused]] float element, float* result) {
 /// While the card runs another process, this kernel stands still and the timer jumps.
 __global__ void watch_clocks(std::uint64_t duration_ns, Workbench::ClockReading* reading) {
   constexpr std::uint64_t longest_step_ns = 50'000;
+  constexpr long long longest_step_ticks = 4 * longest_step_ns;
   std::uint64_t running_ns = 0;
   std::uint64_t stolen_ns = 0;
   long long running_ticks = 0;
@@ -73,7 +74,7 @@ __global__ void watch_clocks(std::uint64_t duration_ns, Workbench::ClockReading*
     const std::uint64_t time_ns = device_time_ns();
     const long long ticks = clock64();
     if (time_ns - last_ns > longest_step_ns || ticks < last_ticks ||
-        ticks - last_ticks > 4 * longest_step_ns) {
+        ticks - last_ticks > longest_step_ticks) {
       stolen_ns += time_ns - last_ns;
     } else {
       running_ns += time_ns - last_ns;

@@ -42,10 +42,8 @@ Column take_column(std::string_view& header) {
   const std::size_t close = header.starts_with('(') ? header.find(')') : std::string_view::npos;
   if (close != std::string_view::npos) {
     const auto unit_s = unit_in_seconds(header.substr(1, close - 1));
-    if (unit_s)
-      column.unit_s = *unit_s;
-    else
-      column.role = Role::other;  // such as a size
+    column.unit_s = unit_s.value_or(column.unit_s);
+    if (!unit_s) column.role = Role::other;  // such as a size
     header = without_blanks(header.substr(close + 1));
   }
   return column;

@@ -36,7 +36,7 @@ class Shower {
   static constexpr std::uint32_t everyone = ~0U;
 
   template <class Value>
-  using Own = typename Crew::template Own<Value>;
+  using Own = Crew::template Own<Value>;
 
   struct OwnOffset {
     Own<float> x, y, z;

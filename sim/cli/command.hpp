@@ -40,7 +40,7 @@ struct Arguments {
   std::vector<std::string> operands;
   boost::program_options::variables_map options;
 
-  bool has(const std::string& name) const { return options.count(name) > 0; }
+  bool has(const std::string& name) const { return options.contains(name); }
   std::optional<std::string> text(const std::string& name) const;
   std::vector<std::string> texts(const std::string& name) const;
   std::optional<std::int64_t> integer(const std::string& name, std::int64_t lowest,

@@ -16,10 +16,10 @@ bool is_ignored(int signal) {
 }  // namespace
 
 InterruptGuard::Scope InterruptGuard::on_interrupt(std::function<void()> action) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   action_ = std::move(action);
   return {nullptr, [this](void*) {
-            const std::lock_guard ending(mutex_);
+            const std::scoped_lock ending(mutex_);
             action_ = nullptr;
           }};
 }
@@ -41,7 +41,7 @@ InterruptGuard::InterruptGuard() {
   watcher_ = std::thread([this] {
     int signal = stand_down;
     if (sigwait(&watched_, &signal) != 0 || signal == stand_down) return;
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (action_) action_();
     pthread_sigmask(SIG_UNBLOCK, &watched_, nullptr);
     pthread_kill(pthread_self(), signal);

@@ -35,7 +35,7 @@ std::int32_t read_parent(TableReader& table, State state) {
     table.reject(parent_column, "is empty", "Write -1 for an electron without an ion.");
   }
   const std::int64_t parent = table.integer(parent_column);
-  if (parent < no_parent || parent >= max_batch_events) {
+  if (parent < no_parent || parent >= std::int64_t{max_batch_events}) {
     table.reject(parent_column, "is not a row of its track",
                  "Count a track's rows from 0, or write -1 for none.");
   }

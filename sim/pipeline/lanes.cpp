@@ -79,8 +79,8 @@ std::optional<BatchResult> Lanes::attempt(std::size_t lane, HistoryRange range, 
 }
 
 BatchResult Lanes::process_alone(std::size_t lane, HistoryRange range, Timing timing) {
-  const std::lock_guard turn(turnstile_);
-  const std::lock_guard all_memory(memory_);
+  const std::scoped_lock turn(turnstile_);
+  const std::scoped_lock all_memory(memory_);
   for (LaneState& other : lanes_) other.engine.reset();
   std::optional<BatchResult> result = attempt(lane, range, timing);
   if (!result) throw does_not_fit(job_, backend_, job_.history(range.first).track);

@@ -50,13 +50,13 @@ HistoryRange Schedule::exchange(std::size_t /*lane*/, std::optional<Portion> don
 }
 
 void Schedule::stop() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   is_stopped_ = true;
   progress_.notify_all();
 }
 
 bool Schedule::is_stopped() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return is_stopped_;
 }
 
@@ -76,7 +76,7 @@ void Schedule::deliver(Portion portion) {
 }
 
 std::optional<HistoryRange> Schedule::try_take(Appetite appetite) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return take_if_due(appetite);
 }
 

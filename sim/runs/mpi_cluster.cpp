@@ -42,7 +42,7 @@ Cluster::~Cluster() {
 
 std::vector<Cluster::Bytes> Cluster::share(const Bytes& own) {
   if (size_ == 1) return {own};
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   const auto own_size = static_cast<int>(own.size());
   std::vector<int> sizes(static_cast<std::size_t>(size_));
   MPI_Allgather(&own_size, 1, MPI_INT, sizes.data(), 1, MPI_INT, MPI_COMM_WORLD);
@@ -59,7 +59,7 @@ std::vector<Cluster::Bytes> Cluster::share(const Bytes& own) {
 }
 
 void Cluster::send(int to_rank, int tag, const Bytes& content) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   for (std::size_t sent = 0; sent <= content.size(); sent += piece_bytes) {
     const auto size = static_cast<int>(std::min(piece_bytes, content.size() - sent));
     MPI_Send(content.data() + sent, size, MPI_BYTE, to_rank, tag, MPI_COMM_WORLD);
@@ -67,13 +67,13 @@ void Cluster::send(int to_rank, int tag, const Bytes& content) {
 }
 
 std::optional<Cluster::Message> Cluster::poll(int tag) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   int has_arrived = 0;
   MPI_Status status{};
   MPI_Iprobe(MPI_ANY_SOURCE, tag, MPI_COMM_WORLD, &has_arrived, &status);
   if (has_arrived == 0) return std::nullopt;
   Message message{status.MPI_SOURCE, {}};
-  for (int size = piece_bytes; size == piece_bytes;) {
+  for (int size = piece_bytes; size == int{piece_bytes};) {
     MPI_Probe(message.rank, tag, MPI_COMM_WORLD, &status);
     MPI_Get_count(&status, MPI_BYTE, &size);
     const std::size_t received = message.content.size();

@@ -9,9 +9,6 @@
 namespace spur {
 namespace {
 
-constexpr double shortest_save_interval_s = 0.5;
-constexpr double longest_save_interval_s = 60;
-
 const std::filesystem::path& checked_target(const OutputOptions& options) {
   check_output_name(options.target, options.may_replace || options.resumes);
   return options.target;
@@ -20,9 +17,7 @@ const std::filesystem::path& checked_target(const OutputOptions& options) {
 }  // namespace
 
 RunOutput::RunOutput(OutputOptions options)
-    : options_(std::move(options)),
-      progress_(checked_target(options_)),
-      save_interval_s_(shortest_save_interval_s) {
+    : options_(std::move(options)), progress_(checked_target(options_)) {
   if (progress_.found() && !options_.resumes && !options_.may_replace) {
     throw InputError({progress_.path().string()}, "an unfinished run has saved its progress here",
                      "Add --resume to finish it, or --force to start again.");
@@ -30,7 +25,7 @@ RunOutput::RunOutput(OutputOptions options)
 }
 
 std::optional<Summary> RunOutput::begin(const Study& study, const Notes& notes) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   protect_inputs(options_.target, study.inputs);
   const std::optional<ProgressFile::Saved> saved =
       options_.resumes ? progress_.found() : std::nullopt;
@@ -78,7 +73,7 @@ std::optional<Summary> RunOutput::finished_result(const Study& study) const {
 }
 
 void RunOutput::add(std::size_t point, const Portion& portion) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   has_unsaved_work_ = false;  // if either of the next two fails, they no longer match
   progress_.add_rows(point, portion.rows);
   points_[point].add(portion.totals);
@@ -99,7 +94,7 @@ void RunOutput::save() {
 }
 
 bool RunOutput::save_for_resuming() noexcept {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (result_) unlink(result_->temporary().c_str());
   try {
     if (has_unsaved_work_) save();
@@ -117,7 +112,7 @@ Summary RunOutput::summary(const Study& study) const {
 
 void RunOutput::finish(const Summary& summary, const diagnostics::Profile& profile) {
   {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     if (has_unsaved_work_ && now_s() > last_save_s_ + 4 * shortest_save_interval_s) save();
     has_unsaved_work_ = false;  // the file is only read from here on
     remove_abandoned_partials(options_.target);
@@ -126,7 +121,7 @@ void RunOutput::finish(const Summary& summary, const diagnostics::Profile& profi
   }
   write_result(*result_, summary, points_, profile,
                [&](const RowSink& sink) { progress_.replay_rows(sink); });
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   result_.reset();
   progress_.remove();
 }

@@ -41,13 +41,17 @@ class RunOutput {
   std::optional<Summary> finished_result(const Study& study) const;
   void save();
 
+  static constexpr double shortest_save_interval_s = 0.5;
+  static constexpr double longest_save_interval_s = 60;
+
   OutputOptions options_;
   ProgressFile progress_;
   std::vector<Totals> points_;
   std::mutex mutex_;
   std::optional<PendingFile> result_;
   bool has_unsaved_work_ = false;
-  double started_s_ = now_s(), last_save_s_ = started_s_, save_interval_s_;
+  double started_s_ = now_s(), last_save_s_ = started_s_,
+         save_interval_s_ = shortest_save_interval_s;
   double saving_s_ = 0;
 };
 

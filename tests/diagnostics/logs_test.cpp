@@ -65,16 +65,15 @@ Total (MB),Count,Avg (MB),Min (MB),Max (MB),Operation
 )";
 
 TEST(Logs, EveryFormGivesTheSameTotals) {
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma)
   const Words forms{
       std::string(nsys_text) + nsys_other_tables,
       std::regex_replace(nsys_text, std::regex("\n"), "\n// "),
       std::regex_replace(nvprof_text, std::regex("\n"), "\n# "),
       // With each grid and block, as nsys printed by default in 2022.
-      replaced(
-          replaced(
-              nsys_text, "Instances  Avg (ns)  Med (ns)  Min (ns)  Max (ns)  StdDev (ns)",
-              "Instances  Avg (ns)  Med (ns)  Min (ns)  Max (ns)  StdDev (ns)  GridXYZ  BlockXYZ"),
-          "5.5", "5.5  1024 1024    1    32    1    1"),
+      replaced(replaced(nsys_text, "Name\n    100.0    1,5",
+                        "GridXYZ  BlockXYZ  Name\n    100.0    1,5"),
+               "5.5", "5.5  1024 1024    1    32    1    1"),
       // Copied from the window of Nsight Systems.
       "Time\tTotal Time\tInstances\tAvg\tMin\tStdDev\tName\n"
       "100%\t1.500 s\t1200\t1.250 ms\t900.000 \u03bcs\t5 ns\tvoid step<int=2>(float *, int)\n"
@@ -87,7 +86,6 @@ TEST(Logs, EveryFormGivesTheSameTotals) {
       "Time(%) Time Calls Min Name\n100.00% 2s 1 2s cudaDeviceSynchronize\n",
       nvprof_text, std::regex_replace(nvprof_text, std::regex(" +"), " "),
       std::regex_replace(nvprof_text, std::regex("\n"), "\r\n> "),
-      // NOLINTNEXTLINE(bugprone-suspicious-missing-comma)
       "\"Type\",\"Time(%)\",\"Time\",\"Calls\",\"Avg\",\"Min\",\"Max\",\"Name\"\n,%,s,,ms,us,ms,\n"
       "\"GPU activities\",100.0,1.5,1200,1.25,900,2,\"void step<int=2>(float*, int)\"\n"
       "\"API calls\",100.0,2,1,2000,2000000,2000,\"cudaDeviceSynchronize\"\n",
@@ -101,6 +99,7 @@ TEST(Logs, EveryFormGivesTheSameTotals) {
       "100,1500.0,1200,1.25,0.9,2.0,\"step<int=2>(float *, int)\"\n"
       "Time (%),Total Time (ms),Num Calls,Avg (ms),Min (ms),Max (ms),Name\n"
       "100,2000,1,2000,2000,2000,cudaDeviceSynchronize\n"};
+  // NOLINTEND(bugprone-suspicious-missing-comma)
   for (const std::string& form : forms) {
     SCOPED_TRACE(form);
     const LogTables tables = read_log_tables(form);
