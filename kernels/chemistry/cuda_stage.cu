@@ -48,18 +48,9 @@ __global__ void fill_arenas(ModelView model, Batch batch, const std::uint32_t* s
 /// warps on a multiprocessor than they lose by the registers that it leaves them.
 constexpr int many_warps = 32;
 
-/// Only the large cards take 32 blocks on a multiprocessor; all take 16.
-constexpr int blocks_allowed(int wanted) {
-#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
-  return wanted;
-#else
-  return std::min(wanted, 16);
-#endif
-}
-
 constexpr std::uint32_t planning_threads = 2 * crew_width;  // molecules differ much in cost
 
-__global__ __launch_bounds__(planning_threads, many_warps / 2) void plan_first_events(
+__global__ SPUR_RESIDENT_BLOCKS(planning_threads, many_warps / 2) void plan_first_events(
     ModelView model, Batch batch, const std::uint64_t* sorted_keys) {
   for_each_in_grid(batch.species.species_count, [&](std::uint32_t i) {
     const auto history = static_cast<std::uint32_t>(sorted_keys[i] >> curve_bits);
@@ -69,7 +60,7 @@ __global__ __launch_bounds__(planning_threads, many_warps / 2) void plan_first_e
 }
 
 template <int ResidentWarps>
-__global__ __launch_bounds__(crew_width, blocks_allowed(ResidentWarps)) void react_in_time_order(
+__global__ SPUR_RESIDENT_BLOCKS(crew_width, ResidentWarps) void react_in_time_order(
     ModelView model, Batch batch, const std::uint32_t* first_counts, DeviceTallyView tally,
     std::uint32_t* worst_ending) {
   const std::size_t history = blockIdx.x;

@@ -39,8 +39,8 @@ __device__ std::uint32_t join_queue(std::uint32_t fate, bool is_event, std::uint
 }
 
 /// The order within a queue varies from run to run. No result depends on it.
-__global__ __launch_bounds__(default_block_threads, 5) void queue_by_fate(CertainCounts certain,
-                                                                          Workspace work) {
+__global__ SPUR_RESIDENT_BLOCKS(default_block_threads, 5) void queue_by_fate(CertainCounts certain,
+                                                                             Workspace work) {
   __shared__ std::array<std::uint32_t, queue_count + 1> tile_lengths, tile_starts;
   if (threadIdx.x <= queue_count) tile_lengths[threadIdx.x] = 0;
   __syncthreads();

@@ -12,6 +12,24 @@ namespace spur {
 
 constexpr std::uint32_t default_block_threads = 256;
 
+/// The blocks that a multiprocessor is sure to hold, on the card being compiled for. Limits from
+/// the CUDA Programming Guide, "Compute Capabilities".
+constexpr std::uint32_t most_resident_blocks(std::uint32_t block_threads) {
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000 || __CUDA_ARCH__ == 1030
+  return std::min(32U, 2048 / block_threads);
+#elif __CUDA_ARCH__ == 750
+  return std::min(16U, 1024 / block_threads);
+#else
+  return std::min(16U, 1536 / block_threads);
+#endif
+}
+
+/// Limits a kernel's registers so that `wanted` blocks fit on a multiprocessor, or as many as the
+/// card takes: ptxas drops a bound that asks for more.
+#define SPUR_RESIDENT_BLOCKS(block_threads, wanted) \
+  __launch_bounds__(block_threads,                  \
+                    std::min<std::uint32_t>(wanted, most_resident_blocks(block_threads)))
+
 struct Launch {
   std::string_view name;
   std::uint64_t items = 0;
