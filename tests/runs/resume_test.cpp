@@ -1,4 +1,5 @@
 // Runs that are killed, or run out of disk, and are finished later.
+#include <cmath>
 #include <csignal>
 #include <fstream>
 #include <random>
@@ -44,17 +45,16 @@ TEST_F(Resuming, KillsAtRandomMomentsChangeNothing) {
              "true\nspecies = true\n");
   const Words run{"run",       "beam.toml", "--backend",      "cpu",
                   "--threads", "2",         "--batch-events", "500"};
-  const double start_s = now_s();
   succeed(with(run, {"-o", "whole.h5"}));
-  const double whole_s = now_s() - start_s;
 
   std::mt19937 generator(7);
   int resumed = 0;
   Outcome outcome;
   for (int attempt = 0; outcome.status != 0; ++attempt) {
-    ASSERT_LT(attempt, 500);
+    ASSERT_LT(attempt, 100);
     const Program program(folder.path(), with(run, {"--resume"}));
-    const double longest_s = whole_s * (0.25 + 0.01 * attempt);
+    // Waits grow from too short to long enough, so kills meet the run on a machine of any speed.
+    const double longest_s = 0.05 * std::pow(1.1, attempt);
     std::this_thread::sleep_for(
         std::chrono::duration<double>(std::uniform_real_distribution(0.0, longest_s)(generator)));
     const int signal =
