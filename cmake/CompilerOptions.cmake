@@ -7,7 +7,8 @@ target_include_directories(spur_options INTERFACE ${PROJECT_SOURCE_DIR})
 # Without errno and traps, which change no value, loops with roots and choices can be vectorised.
 set(spur_host_flags -ffp-contract=off -fno-math-errno -fno-trapping-math -Wall -Wextra -Wshadow)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  list(APPEND spur_host_flags -Wno-restrict) # GCC 12 reports overlaps in plain std::string code
+  # GCC 12 reports overlaps in plain std::string code, and an overflow inside fmt 9.
+  list(APPEND spur_host_flags -Wno-restrict -Wno-stringop-overflow)
 endif()
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   list(APPEND spur_host_flags -O3) # inside a project that chose no build type

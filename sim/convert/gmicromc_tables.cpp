@@ -8,6 +8,7 @@
 
 #include "sim/formats/cell_splitter.hpp"
 #include "sim/formats/gmicromc_events.hpp"
+#include "sim/models/energy_curve.hpp"
 #include "sim/models/prechemistry_model.hpp"
 #include "sim/text/line_reader.hpp"
 #include "sim/text/words.hpp"

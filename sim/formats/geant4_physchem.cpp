@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "kernels/transport/water.hpp"
 #include "sim/formats/cell_splitter.hpp"
 #include "sim/text/line_reader.hpp"
