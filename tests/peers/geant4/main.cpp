@@ -1,5 +1,6 @@
 // Geant4-DNA on the standard track, to 1 us, on one core.
 // Usage: geant4_peer TRACKS EVENTS.csv. The last line of its output is JSON.
+// One more track than TRACKS is run and written: the first is the warm-up, and is not timed.
 #include <G4Box.hh>
 #include <G4DNAChemistryManager.hh>
 #include <G4Electron.hh>
