@@ -2,10 +2,9 @@
 // survivors of the last window are untouched, so a window can be repeated. Part of cuda_stage.cu.
 #pragma once
 
-#include <cub/block/block_reduce.cuh>
-
 #include "kernels/chemistry/pass.cuh"
 #include "kernels/chemistry/runaway.hpp"
+#include "kernels/records/block_digest.cuh"
 #include "kernels/records/device_records.hpp"
 
 namespace spur::chemistry {
@@ -13,8 +12,6 @@ namespace {
 
 __global__ void tally_reactions(ModelView model, WindowView window, std::uint32_t edge_count,
                                 const HistoryId* ids, DeviceTallyView tally) {
-  using DigestSum = cub::BlockReduce<AtomicWord64, default_block_threads>;
-  __shared__ DigestSum::TempStorage storage;
   AtomicWord64 digest = 0;
   for_each_in_grid(edge_count, [&](std::uint32_t index) {
     const Edge edge = window.edges[index];
@@ -27,8 +24,7 @@ __global__ void tally_reactions(ModelView model, WindowView window, std::uint32_
     outcome.count(
         [&](std::uint32_t entry, std::uint32_t amount) { atomicAdd(counts + entry, amount); });
   });
-  digest = DigestSum(storage).Sum(digest);
-  if (threadIdx.x == 0) atomicAdd(tally.digest, digest);
+  add_digests_of_block(digest, tally.digest);
 }
 
 /// Calls `body(slot, rank)` for a leaf's survivors, and returns their number. For a whole warp.

@@ -1,10 +1,9 @@
 // Writes the products in the order of their events. Part of cuda_stage.cu.
 #pragma once
 
-#include <cub/block/block_reduce.cuh>
-
 #include "kernels/math/expect.hpp"
 #include "kernels/prechemistry/queues.cuh"
+#include "kernels/records/block_digest.cuh"
 
 namespace spur::prechemistry {
 namespace {
@@ -38,7 +37,8 @@ __global__ void find_first_products(Workspace work, std::uint32_t* first) {
 
 /// A block gathers the products of a run of events in shared memory, and writes them side by side.
 struct Tile {
-  static constexpr std::uint32_t threads = 256, most_events = 512, most_products = 1536;
+  static constexpr std::uint32_t threads = default_block_threads, most_events = 512,
+                                 most_products = 1536;
   enum List : std::uint8_t { ions, electrons, rare, list_count };
 
   std::array<StagedProduct, most_products> products;
@@ -111,8 +111,6 @@ __global__ SPUR_RESIDENT_BLOCKS(Tile::threads, 6) void place_products(ModelView 
                                                                       std::uint32_t tile_events,
                                                                       DeviceSpeciesView products,
                                                                       DeviceTallyView tally) {
-  using DigestSum = cub::BlockReduce<AtomicWord64, Tile::threads>;
-  __shared__ DigestSum::TempStorage sum_storage;
   __shared__ Tile tile;
   tile.counts[threadIdx.x] = 0;
   if (threadIdx.x < Tile::list_count) tile.lengths[threadIdx.x] = 0;
@@ -157,8 +155,7 @@ __global__ SPUR_RESIDENT_BLOCKS(Tile::threads, 6) void place_products(ModelView 
   __syncthreads();
 
   if (tile.counts[threadIdx.x] != 0) atomicAdd(&counts[threadIdx.x], tile.counts[threadIdx.x]);
-  digest = DigestSum(sum_storage).Sum(digest);
-  if (threadIdx.x == 0) atomicAdd(tally.digest, digest);
+  add_digests_of_block(digest, tally.digest);
 }
 
 }  // namespace

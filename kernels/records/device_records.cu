@@ -1,8 +1,7 @@
-#include <cub/block/block_reduce.cuh>
 #include <vector>
 
 #include "kernels/math/search.hpp"
-#include "kernels/math/warp.hpp"
+#include "kernels/records/block_digest.cuh"
 #include "kernels/records/device_records.hpp"
 #include "kernels/runtime/launch.cuh"
 
@@ -24,8 +23,6 @@ __global__ void gather_events(EventsView tracks, const std::uint32_t* first_trac
 __global__ void gather_species(SpeciesView tracks, const std::uint32_t* first_track_row,
                                DeviceSpeciesView batch, std::uint32_t kinds,
                                DeviceTallyView tally) {
-  using DigestSum = cub::BlockReduce<AtomicWord64, default_block_threads>;
-  __shared__ DigestSum::TempStorage storage;
   AtomicWord64 digest = 0;
   for_each_in_grid(batch.species_count, [&](std::uint32_t row) {
     const std::uint32_t history = count_below(batch.first, batch.history_count, row + 1) - 1;
@@ -35,13 +32,9 @@ __global__ void gather_species(SpeciesView tracks, const std::uint32_t* first_tr
     const SpeciesId kind = track.species[own_row];
     batch.put(row, kind, position_nm);
     digest += digest_term(batch.ids[history], own_row, kind, position_nm);
-
-    const std::size_t entry = std::size_t{history} * kinds + kind;
-    const std::uint32_t alike = __match_any_sync(__activemask(), entry);
-    if (lowest_bit(alike) == Warp::lane()) atomicAdd(&tally.counts[entry], count_bits(alike));
+    atomicAdd(&tally.counts[std::size_t{history} * kinds + kind], 1);
   });
-  digest = DigestSum(storage).Sum(digest);
-  if (threadIdx.x == 0) atomicAdd(tally.digest, digest);
+  add_digests_of_block(digest, tally.digest);
 }
 
 struct HistoryColumns {
