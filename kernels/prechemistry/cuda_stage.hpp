@@ -20,7 +20,6 @@ struct Workspace {
   Fate* fates;                   // of each event
   std::uint8_t* product_counts;  // of each event
   std::uint32_t* group_starts;   // the first product of each group
-  StagedProduct* staged;         // room for each event's, which only the rare fates use
 
   /// The end of the batch lies within the last one.
   SPUR_HOST_DEVICE std::uint32_t group_count() const {
@@ -28,11 +27,18 @@ struct Workspace {
   }
 };
 
-/// The events of each fate, so that a warp runs one sampler.
-struct Queues {
-  std::uint32_t* lengths;
-  std::uint32_t* events;
-  std::uint32_t room;  // of each
+/// The events whose decay has a kernel of its own. All that is kept for them lies side by side.
+struct RareEvents {
+  std::uint32_t count;
+  const std::uint32_t* events;    // in their order
+  Draws* draws;                   // of each
+  StagedProduct* staged;          // room for each one's products
+  std::uint32_t* first_in_tiles;  // or `nobody`
+  std::uint32_t tile_events;
+
+  // A queue for each fate, with room for all, so that a warp runs one sampler.
+  std::uint32_t* queue_lengths;
+  std::uint32_t* queues;
 };
 
 class CudaStage {
@@ -53,8 +59,9 @@ class CudaStage {
 
  private:
   void recombine(StreamGroup& streams, const Workspace& work);
-  void decay_rare_events(StreamGroup& streams, const Workspace& work);
-  DeviceSpeciesView place(StreamGroup& streams, const Workspace& work);
+  const std::uint32_t* start_counting(StreamGroup& streams, const Workspace& work);
+  RareEvents find_rare_events(StreamGroup& streams, const Workspace& work);
+  void decay_rare_events(StreamGroup& streams, const Workspace& work, const RareEvents& rare);
 
   TextureTable table_;
   StagedUpload channels_;
@@ -63,9 +70,12 @@ class CudaStage {
   std::uint64_t seed_;
 
   DeviceBuffer<RandomKey> keys_;
-  DeviceBuffer<std::uint32_t> partners_, group_starts_, rare_events_, queue_lengths_, queues_;
+  DeviceBuffer<std::uint32_t> partners_, group_starts_;
   DeviceBuffer<Fate> fates_;
   DeviceBuffer<std::uint8_t> product_counts_;
+
+  DeviceBuffer<std::uint32_t> rare_events_, first_in_tiles_, queue_lengths_, queues_;
+  DeviceBuffer<Draws> rare_draws_;
   DeviceBuffer<StagedProduct> staged_;
 
   DeviceBuffer<HydratedElectron> electrons_;

@@ -8,25 +8,10 @@
 namespace spur::prechemistry {
 namespace {
 
-/// Of the events in a group before its event `end`.
-__device__ std::uint32_t products_in_group(const Workspace& work, std::uint32_t group,
-                                           std::uint32_t end) {
-  static_assert(group_events * max_channel_products < 256);
-  const std::uint64_t counts = reinterpret_cast<const std::uint64_t*>(work.product_counts)[group];
-  const std::uint64_t running_sums = counts * 0x0101010101010101;
-  return end == 0 ? 0 : static_cast<std::uint8_t>(running_sums >> 8 * (end - 1));
-}
-
 __device__ std::uint32_t first_product(const Workspace& work, std::uint32_t event) {
   const std::uint32_t group = event / group_events;
-  return work.group_starts[group] + products_in_group(work, group, event % group_events);
-}
-
-/// Leaves each group's number where their sum will be made.
-__global__ void count_products(Workspace work) {
-  for_each_in_grid(work.group_count(), [&](std::uint32_t group) {
-    work.group_starts[group] = products_in_group(work, group, group_events);
-  });
+  const std::uint64_t counts = reinterpret_cast<const std::uint64_t*>(work.product_counts)[group];
+  return work.group_starts[group] + products_before(counts, event % group_events);
 }
 
 __global__ void find_first_products(Workspace work, std::uint32_t* first) {
@@ -39,7 +24,7 @@ __global__ void find_first_products(Workspace work, std::uint32_t* first) {
 struct Tile {
   static constexpr std::uint32_t threads = default_block_threads, most_events = 512,
                                  most_products = 1536;
-  enum List : std::uint8_t { ions, electrons, rare, list_count };
+  enum List : std::uint8_t { ions, electrons, list_count };
 
   std::array<StagedProduct, most_products> products;
   std::array<std::array<std::uint16_t, most_events>, list_count> lists;
@@ -55,7 +40,7 @@ struct Tile {
 template <class Value>
 __device__ void prefetch(const Value* column, std::uint32_t start, std::uint32_t end) {
   const std::size_t event = start + threadIdx.x * (32 / sizeof(Value));
-  if (event < end) asm volatile("prefetch.global.L2 [%0];" : : "l"(column + event));
+  if (event < end) prefetch_to_l2(column + event);
 }
 
 /// So that a warp runs one sampler.
@@ -66,22 +51,35 @@ __device__ void sort_into_lists(const Workspace& work, std::uint32_t start, std:
     const std::uint32_t i = pass * Tile::threads + threadIdx.x;
     const std::uint32_t event = std::min(start + i, end - 1);
     const Fate fate = work.fates[event];
-    const bool has_products = work.product_counts[event] > 0 && start + i < end;
-    Tile::List list = Tile::rare;
-    if (fate == Fate::ionised) list = Tile::ions;
-    if (fate == Fate::thermalising) list = Tile::electrons;
-    const std::uint32_t place = join_queue(list, has_products, tile.lengths);
-    if (has_products) tile.lists[list][place] = static_cast<std::uint16_t>(i);
+    const bool joins = (fate == Fate::ionised || fate == Fate::thermalising) && start + i < end;
+    const Tile::List list = fate == Fate::ionised ? Tile::ions : Tile::electrons;
+    const std::uint32_t place = join_queue(list, joins, tile.lengths);
+    if (joins) tile.lists[list][place] = static_cast<std::uint16_t>(i);
   }
 }
 
-__device__ void gather_products(const ModelView& model, const Workspace& work, std::uint32_t start,
-                                Tile& tile) {
+__device__ void gather_rare_products(const ModelView& model, const Workspace& work,
+                                     const RareEvents& rare, std::uint32_t start, std::uint32_t end,
+                                     Tile& tile) {
+  const std::uint32_t before = first_product(work, start);
+  // They are few, and go to the last warps, which the lists leave idle.
+  std::size_t i = std::size_t{rare.first_in_tiles[blockIdx.x]} + (Tile::threads - 1 - threadIdx.x);
+  for (; i < rare.count && rare.events[i] < end; i += Tile::threads) {
+    const std::uint32_t event = rare.events[i];
+    const std::uint32_t first = first_product(work, event) - before;
+    for (std::uint32_t k = 0; k < work.product_counts[event]; ++k) {
+      StagedProduct product = rare.staged[i * model.most_products + k];
+      product.event_in_tile = static_cast<std::uint16_t>(event - start);
+      tile.products[first + k] = product;
+    }
+  }
+}
+
+__device__ void sample_common_products(const ModelView& model, const Workspace& work,
+                                       std::uint32_t start, Tile& tile) {
   const std::uint32_t before = first_product(work, start);
   const auto for_each_in = [&](Tile::List list, auto body) {
-    // The short list goes to the last warps, which the long ones leave idle.
-    const std::uint32_t own = list == Tile::rare ? Tile::threads - 1 - threadIdx.x : threadIdx.x;
-    for (std::uint32_t i = own; i < tile.lengths[list]; i += Tile::threads) {
+    for (std::uint32_t i = threadIdx.x; i < tile.lengths[list]; i += Tile::threads) {
       const std::uint16_t in_tile = tile.lists[list][i];
       const std::uint32_t first = first_product(work, start + in_tile) - before;
       body(start + in_tile, [&](std::uint32_t k, SpeciesId species, Offset offset_nm) {
@@ -97,40 +95,34 @@ __device__ void gather_products(const ModelView& model, const Workspace& work, s
     emit(0, model.hydrated_electron,
          thermalisation_jump_nm(model, energy_eV, draws_of(work, event)));
   });
-  for_each_in(Tile::rare, [&](std::uint32_t event, auto emit) {
-    for (std::uint32_t k = 0; k < work.product_counts[event]; ++k) {
-      const StagedProduct product = work.staged[std::size_t{event} * model.most_products + k];
-      emit(k, static_cast<SpeciesId>(product.species), product.offset_nm);
-    }
-  });
 }
 
 /// Also counts and hashes them.
-__global__ SPUR_RESIDENT_BLOCKS(Tile::threads, 6) void place_products(ModelView model,
-                                                                      Workspace work,
-                                                                      std::uint32_t tile_events,
-                                                                      DeviceSpeciesView products,
-                                                                      DeviceTallyView tally) {
+__global__ SPUR_RESIDENT_BLOCKS(Tile::threads,
+                                5) void place_products(ModelView model, Workspace work,
+                                                       RareEvents rare, DeviceSpeciesView products,
+                                                       DeviceTallyView tally) {
   __shared__ Tile tile;
   tile.counts[threadIdx.x] = 0;
   if (threadIdx.x < Tile::list_count) tile.lengths[threadIdx.x] = 0;
   __syncthreads();
 
-  const std::uint32_t start = blockIdx.x * tile_events;
-  const std::uint32_t end = std::min(start + tile_events, work.batch.event_count);
+  const std::uint32_t start = blockIdx.x * rare.tile_events;
+  const std::uint32_t end = std::min(start + rare.tile_events, work.batch.event_count);
   prefetch(work.batch.history, start, end);
   prefetch(work.batch.events.energy_eV, start, end);
   prefetch(work.batch.events.x_nm, start, end);
   prefetch(work.batch.events.y_nm, start, end);
   prefetch(work.batch.events.z_nm, start, end);
+  sort_into_lists(work, start, end, tile);
+  __syncthreads();
+  gather_rare_products(model, work, rare, start, end, tile);
+  sample_common_products(model, work, start, tile);
+  __syncthreads();
+
   const std::uint32_t before = first_product(work, start);
   const std::uint32_t count = first_product(work, end) - before;
   const std::uint32_t first_history = work.batch.history[start];
-  sort_into_lists(work, start, end, tile);
-  __syncthreads();
-  gather_products(model, work, start, tile);
-  __syncthreads();
-
   std::uint32_t* counts = tally.counts + std::size_t{first_history} * model.species_count;
   AtomicWord64 digest = 0;
   block::for_each(count, [&](std::uint32_t i) {

@@ -39,8 +39,15 @@ __device__ std::uint32_t recombining_in(const Workspace& work, std::uint32_t fir
   });
 }
 
-/// Also counts the products of the common fates.
-__global__ void assign_fates(ModelView model, Workspace work) {
+/// Of a group's events before its event `end`, from their numbers of products.
+__device__ std::uint32_t products_before(std::uint64_t counts, std::uint32_t end) {
+  static_assert(group_events * max_channel_products < 256);
+  const std::uint64_t running_sums = counts * 0x0101010101010101;
+  return end == 0 ? 0 : static_cast<std::uint8_t>(running_sums >> 8 * (end - 1));
+}
+
+/// Also counts the products, and leaves each group's number where their sum will be made.
+__global__ void assign_fates(const __grid_constant__ ModelView model, Workspace work) {
   const Channel* usual = choose_channel(model, Fate::ionised, 0);
   const bool has_choice = usual != choose_channel(model, Fate::ionised, 1);
   const std::uint32_t usual_count = usual == nullptr ? 0 : usual->product_count;
@@ -59,14 +66,15 @@ __global__ void assign_fates(ModelView model, Workspace work) {
       fates |= static_cast<std::uint64_t>(fate) << 8 * k;
       if (fate == Fate::thermalising) counts |= std::uint64_t{1} << 8 * k;
       if (fate == Fate::ionised && !has_choice) counts |= std::uint64_t{usual_count} << 8 * k;
-      if (fate == Fate::ionised && has_choice) choosing |= 1U << k;
+      if (is_rare(fate) || (fate == Fate::ionised && has_choice)) choosing |= 1U << k;
     }
     SingleThread::for_each_lane(choosing, [&](std::uint32_t k) {
-      counts |= std::uint64_t{product_count(model, Fate::ionised, draws_of(work, first + k))}
-                << 8 * k;
+      const auto fate = static_cast<Fate>(fates >> 8 * k & 0xff);
+      counts |= std::uint64_t{product_count(model, fate, draws_of(work, first + k))} << 8 * k;
     });
     reinterpret_cast<std::uint64_t*>(work.fates)[group] = fates;
     reinterpret_cast<std::uint64_t*>(work.product_counts)[group] = counts;
+    work.group_starts[group] = products_before(counts, group_events);
   });
 }
 
@@ -91,21 +99,27 @@ __device__ std::uint32_t join_queue(std::uint32_t queue, bool joins,
 constexpr std::uint32_t queueing_threads = 512;
 
 /// A thread takes one event. The order within a queue varies, and no result depends on it.
-__global__ void queue_by_fate(Workspace work, const std::uint32_t* rare_events, Queues queues) {
+__global__ void queue_by_fate(Workspace work, RareEvents rare) {
   __shared__ std::array<std::uint32_t, queue_count> block_lengths, block_starts;
   if (threadIdx.x < queue_count) block_lengths[threadIdx.x] = 0;
   __syncthreads();
 
   const std::uint32_t i = blockIdx.x * blockDim.x + threadIdx.x;
-  const std::uint32_t event = rare_events[std::min(i, queues.room - 1)];
+  const std::uint32_t event = rare.events[std::min(i, rare.count - 1)];
   const auto fate = static_cast<std::uint32_t>(work.fates[event]);
-  const std::uint32_t place = join_queue(fate, i < queues.room, block_lengths);
+  if (i < rare.count) {
+    rare.draws[i] = draws_of(work, event);
+    const std::uint32_t tile = event / rare.tile_events;
+    if (i == 0 || rare.events[i - 1] < tile * rare.tile_events) rare.first_in_tiles[tile] = i;
+  }
+  const std::uint32_t place = join_queue(fate, i < rare.count, block_lengths);
   __syncthreads();
-  if (threadIdx.x < queue_count)
-    block_starts[threadIdx.x] = atomicAdd(&queues.lengths[threadIdx.x], block_lengths[threadIdx.x]);
+  if (threadIdx.x < queue_count) {
+    block_starts[threadIdx.x] =
+        atomicAdd(&rare.queue_lengths[threadIdx.x], block_lengths[threadIdx.x]);
+  }
   __syncthreads();
-  if (i < queues.room)
-    queues.events[std::size_t{fate} * queues.room + block_starts[fate] + place] = event;
+  if (i < rare.count) rare.queues[std::size_t{fate} * rare.count + block_starts[fate] + place] = i;
 }
 
 }  // namespace

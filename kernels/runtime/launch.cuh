@@ -59,6 +59,10 @@ __device__ void for_each_in_grid(std::uint32_t count, Body body) {
   for (std::uint32_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += stride) body(i);
 }
 
+__device__ inline void prefetch_to_l2(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+}
+
 /// `start()` makes the CUDA call that is named.
 template <class Start>
 void record_launch(StreamGroup& streams, const Launch& shape, const void* kernel,
