@@ -14,8 +14,15 @@ class WarpSearch {
  public:
   static constexpr std::uint32_t passed_per_reservation = 2 * warp_size;
 
+  /// What the test of reach needs, in one load.
+  struct alignas(16) SourcePlace {
+    Offset place_nm;
+    std::uint32_t row;  // in the table of reaches
+  };
+
   struct Queues {
     std::array<RoundedMolecule, warp_size> sources;
+    std::array<SourcePlace, warp_size> source_places;
     std::array<SlotPair, std::size_t{2} * warp_size>
         in_reach;  // a source's lane, and a target's slot
     std::array<SlotPair, passed_per_reservation + warp_size> passed;
@@ -51,9 +58,10 @@ class WarpSearch {
     const std::uint32_t slot = first_source_ + Warp::lane();
     const RoundedMolecule source = slot < end ? window_.rounded[slot] : RoundedMolecule::none();
     queues_.sources[Warp::lane()] = source;
-    pass_on(source.exists() && source.may_die_by(window_.end_ps), {slot, slot});
-
     const std::uint32_t kinds = kind_count(model_);
+    queues_.source_places[Warp::lane()] = {source.place_nm(), source.kind * kinds};
+    pass_on(source.exists() && source.life.may_end_by(window_.end_ps), {slot, slot});
+
     const float reach_nm2 = source.exists() ? window_.reaches_nm2[kinds * kinds + source.kind] : -1;
     const Box all =
         Warp::reduce(reach_nm2 >= 0 ? Box::of(source.place_nm()) : Box::empty(), Box::around);
@@ -78,26 +86,41 @@ class WarpSearch {
       const bool is_new = pass_.is_first || i >= leaf_slots + products.searched;
       // Of two new molecules, the one in the later slot tries the pair.
       const int first_lane = is_new ? static_cast<int>(slot + 1 - first_source_) : 0;
-      try_targets(i < count ? window_.rounded[slot] : RoundedMolecule::none(), slot, first_lane,
-                  sources);
+      const RoundedMolecule target = i < count ? window_.rounded[slot] : RoundedMolecule::none();
+      queue_pairs(in_reach_of(target, sources) & lanes_from(first_lane), slot);
     }
   }
 
-  __device__ void try_targets(const RoundedMolecule& target, std::uint32_t slot, int first_lane,
-                              std::uint32_t sources) {
+  __device__ static std::uint32_t lanes_from(int first) {
+    return first < static_cast<int>(warp_size) ? all_lanes << std::max(first, 0) : 0;
+  }
+
+  /// Those of `sources` that reach this lane's target. Few do, so queueing is kept out of the loop.
+  __device__ std::uint32_t in_reach_of(const RoundedMolecule& target, std::uint32_t sources) const {
     const Offset place_nm = target.place_nm();
     const float* reaches_nm2 = window_.reaches_nm2 + target.kind;
+    std::uint32_t near = 0;
+    constexpr std::uint32_t together = 4;
+    constexpr std::uint32_t some_lanes = (1 << together) - 1;
+    SPUR_UNROLL
+    for (std::uint32_t first = 0; first < warp_size; first += together) {
+      if ((sources >> first & some_lanes) == 0) continue;
+      SPUR_UNROLL
+      for (std::uint32_t lane = first; lane < first + together; ++lane) {
+        const SourcePlace source = queues_.source_places[lane];
+        const float reach_nm2 = __ldg(&reaches_nm2[source.row]);
+        if (least_distance_nm2(place_nm, source.place_nm) <= reach_nm2) near |= 1U << lane;
+      }
+    }
+    return near & sources;
+  }
+
+  __device__ void queue_pairs(std::uint32_t sources, std::uint32_t slot) {
     SPUR_KEEP_LOOP
-    for (; sources != 0; sources &= sources - 1) {
-      const std::uint32_t lane = lowest_bit(sources);
-      const RoundedMolecule& source = queues_.sources[lane];
-      const std::uint32_t row = source.kind * kind_count(model_);
-      const float reach_nm2 = __ldg(&reaches_nm2[row]);
-      const bool is_near = least_distance_nm2(place_nm, source.place_nm()) <= reach_nm2;
-      const auto signed_lane = static_cast<int>(lane);
-      const bool is_in_reach = is_near && signed_lane >= first_lane;
-      const std::uint32_t lanes = __ballot_sync(all_lanes, is_in_reach ? 1 : 0);
-      if (is_in_reach) queues_.in_reach[in_reach_ + rank_in(lanes, Warp::lane())] = {lane, slot};
+    while (const std::uint32_t lanes = __ballot_sync(all_lanes, sources != 0 ? 1 : 0)) {
+      if (sources != 0)
+        queues_.in_reach[in_reach_ + rank_in(lanes, Warp::lane())] = {lowest_bit(sources), slot};
+      sources &= sources - 1;
       in_reach_ += count_bits(lanes);
       if (in_reach_ >= warp_size) filter_some();
     }
@@ -112,9 +135,9 @@ class WarpSearch {
     const RoundedMolecule source = queues_.sources[pair.first];
     const RoundedMolecule target = window_.rounded[pair.second];
     const PairBounds bounds = window_.bounds[source.kind * kind_count(model_) + target.kind];
-    const bool passes =
-        may_react(source, target, bounds, model_.most_sigmas, static_cast<float>(window_.end_ps),
-                  Draws{key_, source.id + target.id}(Purpose::encounter));
+    const bool passes = may_react(rounded_pair(source, target), bounds, model_.most_sigmas,
+                                  static_cast<float>(window_.end_ps),
+                                  Draws{key_, source.id + target.id}(Purpose::encounter));
     pass_on(passes && Warp::lane() < count, {first_source_ + pair.first, pair.second});
   }
 
@@ -152,7 +175,7 @@ class WarpSearch {
   std::uint32_t first_source_ = 0, in_reach_ = 0, passed_ = 0, filtered_ = 0;
 };
 
-__global__ SPUR_RESIDENT_BLOCKS(search_threads, 8) void search_pairs(Parameters model,
+__global__ SPUR_RESIDENT_BLOCKS(search_threads, 7) void search_pairs(Parameters model,
                                                                      WindowView window, Pass pass) {
   __shared__ std::array<WarpSearch::Queues, search_threads / warp_size> queues;
   WarpSearch search(model, window, pass, queues[threadIdx.x / warp_size]);

@@ -38,6 +38,20 @@ TEST(CpuSolverRoom, FullLeavesEndAWindowEarly) {
   EXPECT_GT(stage.effort().product_overflows, 0);
 }
 
+/// A 10 MeV electron goes 5 cm, where floats lie 4 nm apart.
+TEST(CpuSolverEffort, SpursAtTheEndOfALongTrackCostAsMuchAsAtItsStart) {
+  const auto effort_at = [](double distance_nm) {
+    const SolverInput input = SolverInput::of(distant_job(distance_nm));
+    chemistry::CpuStage stage(input.model, input.seed, {.window_ratio = 10});
+    solve(stage, input);
+    return stage.effort();
+  };
+  const chemistry::Effort start = effort_at(1e4);
+  const chemistry::Effort end = effort_at(5e7);
+  EXPECT_LT(end.pairs_timed, start.pairs_timed * 11 / 10);
+  EXPECT_LT(end.pairs_filtered, start.pairs_filtered * 3 / 2);
+}
+
 /// The products of H2O2 and Fe2+ come seconds late, and last under a microsecond.
 TEST(IsolatedProducts, AreLateAndShortLivedAndChangeNoYield) {
   SolverInput input =

@@ -108,6 +108,7 @@ inline const std::vector<SolverCase> solver_cases{
            "end_time='100 s', pH=0.4, solutes={'Fe2+'='5 mM', HSO4-='0.4 M', O2='0.25 mM'}");
      }},
     {"millimetres_away", [] { return distant_job(4e6); }},
+    {"where_the_cpus_grid_wraps", [] { return distant_job(0x1p24 - 4); }},
     {"a_metre_away", [] { return distant_job(5e8); }},
     {"all_64_species", many_species_job},
 };
