@@ -14,15 +14,9 @@ class WarpSearch {
  public:
   static constexpr std::uint32_t passed_per_reservation = 2 * warp_size;
 
-  /// What the test of reach needs, in one load.
-  struct alignas(16) SourcePlace {
-    Offset place_nm;
-    std::uint32_t row;  // in the table of reaches
-  };
-
   struct Queues {
     std::array<RoundedMolecule, warp_size> sources;
-    std::array<SourcePlace, warp_size> source_places;
+    Box around_sources;  // here and not in registers, of which the filter needs many
     std::array<SlotPair, std::size_t{2} * warp_size>
         in_reach;  // a source's lane, and a target's slot
     std::array<SlotPair, passed_per_reservation + warp_size> passed;
@@ -57,21 +51,22 @@ class WarpSearch {
   __device__ void search(std::uint32_t end, LeafRange targets) {
     const std::uint32_t slot = first_source_ + Warp::lane();
     const RoundedMolecule source = slot < end ? window_.rounded[slot] : RoundedMolecule::none();
-    queues_.sources[Warp::lane()] = source;
     const std::uint32_t kinds = kind_count(model_);
-    queues_.source_places[Warp::lane()] = {source.place_nm(), source.kind * kinds};
-    pass_on(source.exists() && source.life.may_end_by(window_.end_ps), {slot, slot});
-
     const float reach_nm2 = source.exists() ? window_.reaches_nm2[kinds * kinds + source.kind] : -1;
     const Box all =
         Warp::reduce(reach_nm2 >= 0 ? Box::of(source.place_nm()) : Box::empty(), Box::around);
     const float most_nm2 = Warp::reduce(reach_nm2 >= 0 ? reach_nm2 : -1, larger);
-    const Offset place_nm = source.place_nm();
-    window_.tree.for_each_near<Warp>(targets, all, most_nm2, [&](std::uint32_t leaf) {
-      const bool is_near = Box::of(place_nm).gap_nm2(window_.tree.box(leaf)) <= reach_nm2;
+    queues_.sources[Warp::lane()] = source;
+    if (Warp::lane() == 0) queues_.around_sources = all;
+    pass_on(source.exists() && source.life.may_end_by(window_.end_ps), {slot, slot});
+
+    const auto visit = [&](std::uint32_t leaf) {
+      const Box own = Box::of(queues_.sources[Warp::lane()].place_nm());
+      const bool is_near = own.gap_nm2(window_.tree.box(leaf)) <= reach_nm2;
       const std::uint32_t sources = __ballot_sync(all_lanes, is_near ? 1 : 0);
       if (sources != 0) try_leaf(leaf, sources);
-    });
+    };
+    window_.tree.for_each_near<Warp>(targets, queues_.around_sources, most_nm2, visit);
     if (in_reach_ > 0) filter_some();
     Warp::sync();
   }
@@ -91,14 +86,14 @@ class WarpSearch {
     }
   }
 
+  /// For any number: this shift stops at 32.
   __device__ static std::uint32_t lanes_from(int first) {
-    return first < static_cast<int>(warp_size) ? all_lanes << std::max(first, 0) : 0;
+    return __funnelshift_lc(0, all_lanes, static_cast<std::uint32_t>(std::max(first, 0)));
   }
 
   /// Those of `sources` that reach this lane's target. Few do, so queueing is kept out of the loop.
   __device__ std::uint32_t in_reach_of(const RoundedMolecule& target, std::uint32_t sources) const {
     const Offset place_nm = target.place_nm();
-    const float* reaches_nm2 = window_.reaches_nm2 + target.kind;
     std::uint32_t near = 0;
     constexpr std::uint32_t together = 4;
     constexpr std::uint32_t some_lanes = (1 << together) - 1;
@@ -107,9 +102,10 @@ class WarpSearch {
       if ((sources >> first & some_lanes) == 0) continue;
       SPUR_UNROLL
       for (std::uint32_t lane = first; lane < first + together; ++lane) {
-        const SourcePlace source = queues_.source_places[lane];
-        const float reach_nm2 = __ldg(&reaches_nm2[source.row]);
-        if (least_distance_nm2(place_nm, source.place_nm) <= reach_nm2) near |= 1U << lane;
+        const RoundedMolecule source = queues_.sources[lane];
+        const std::uint32_t entry = source.kind * kind_count(model_) + target.kind;
+        const float reach_nm2 = __ldg(&window_.reaches_nm2[entry]);
+        if (least_distance_nm2(place_nm, source.place_nm()) <= reach_nm2) near |= 1U << lane;
       }
     }
     return near & sources;
@@ -175,7 +171,7 @@ class WarpSearch {
   std::uint32_t first_source_ = 0, in_reach_ = 0, passed_ = 0, filtered_ = 0;
 };
 
-__global__ SPUR_RESIDENT_BLOCKS(search_threads, 7) void search_pairs(Parameters model,
+__global__ SPUR_RESIDENT_BLOCKS(search_threads, 8) void search_pairs(Parameters model,
                                                                      WindowView window, Pass pass) {
   __shared__ std::array<WarpSearch::Queues, search_threads / warp_size> queues;
   WarpSearch search(model, window, pass, queues[threadIdx.x / warp_size]);
