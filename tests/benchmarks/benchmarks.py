@@ -183,6 +183,17 @@ def messages(spur: Spur) -> None:
     print(f"a GPU rank's {counts['messages']} messages: {size_kB:.0f} kB and {time_us:.0f} us each")
 
 
+def print_growth(spur: Spur, tracks: list[list[str]]) -> None:
+    """Three sizes of track take turns, so that a change in the host's speed meets all alike."""
+    runs: list[list[tuple[float, float]]] = [[] for _ in tracks]
+    for size in [0, 1, 0, 1, 2, 1, 0, 1, 0] * 5:
+        command = spur.run_command(WHOLE, *ONE_CORE, *source_options(tracks[size]))
+        runs[size].append((peak_mib(*command), spur.last_run()["wall_s"]))
+    for settings, own in zip(tracks, runs, strict=True):
+        peak, time_s = map(statistics.mean, zip(*own, strict=True))
+        print(f"one track, {' '.join(settings)}: {time_s:.3g} s, {peak:.0f} MiB")
+
+
 def memory(spur: Spur) -> None:
     """An ion keeps its energy here, so that a longer track is no denser."""
     electrons = [[f"energy={energy}"] for energy in ("100keV", "1MeV", "10MeV")]
@@ -190,11 +201,8 @@ def memory(spur: Spur) -> None:
         ["particle=alpha", "energy=5MeV", "hold_energy=true", f"stop_after_loss={loss}"]
         for loss in ("100keV", "1MeV", "10MeV")
     ]
-    for settings in electrons + alphas:
-        command = spur.run_command(WHOLE, *ONE_CORE, *source_options(settings))
-        runs = [(peak_mib(*command), spur.last_run()["wall_s"]) for _ in range(3)]
-        peak, time_s = map(statistics.median, zip(*runs, strict=True))
-        print(f"one track, {' '.join(settings)}: {time_s:.3g} s, {peak:.0f} MiB")
+    print_growth(spur, electrons)
+    print_growth(spur, alphas)
     for tracks in ("1e4", "1e7"):
         options = ("--set=source.energy=20eV", f"--set=source.tracks={tracks}", *ONE_CORE)
         peak = peak_mib(*spur.run_command("bench_transport.toml", *options))
