@@ -16,6 +16,14 @@ Value* reserve(std::vector<Value>& scratch, std::size_t count) {
   return scratch.data();
 }
 
+/// Asks the cache for them. Inlined, as GCC drops a call of a function that only prefetches.
+template <class Value>
+[[gnu::always_inline]] inline void prefetch_values(const Value* first, std::size_t count) {
+  constexpr std::size_t line_bytes = 64;
+  for (std::size_t byte = 0; byte < count * sizeof(Value); byte += line_bytes)
+    __builtin_prefetch(reinterpret_cast<const char*>(first) + byte);
+}
+
 template <class... Columns>
 void restart_columns(std::size_t rows, Columns&... columns) {
   ((columns.clear(), columns.reserve(rows)), ...);
