@@ -202,17 +202,17 @@ TEST_F(Splitting, TasksThatMpiCannotJoinRunTheirShardsOrSayWhatToDo) {
 }
 
 TEST_F(Splitting, AKilledRankEndsTheJobAndOtherRanksFinishIt) {
-  const Words run{"run",       "beam.toml",
-                  "--set",     "source.tracks=3000",
-                  "--set",     "output.species=false",
-                  "--backend", "cpu",
-                  "--threads", "1"};
+  // Several times the work that three fast cores do before the first save.
+  write_beam("particle='electron', energy='1 MeV', tracks=12000, stop_after_loss='1 keV'",
+             "[chemistry]\n[output]\nevents = true\n");
+  const Words run{"run", "beam.toml", "--backend", "cpu", "--threads", "1"};
   Words words = mpirun(2, run);
   words.insert(words.end(),
                {":", "-n", "1", "sh", "-c", R"(echo $$ >victim; exec "$0" "$@")", words.at(7)});
   words.insert(words.end(), run.begin(), run.end());
   const Program job(folder.path(), words, "", "mpirun");
-  wait_for_bytes(folder.path() / "beam.h5.progress", 1);
+  // mpirun's SIGKILL can follow its SIGTERM within a millisecond, too soon for rank 0 to save.
+  wait_for_saved_progress(folder.path() / "beam.h5");
   kill(std::stoi(read_file(folder.path() / "victim")), SIGKILL);
   EXPECT_NE(job.wait().status, 0);
 
@@ -220,8 +220,7 @@ TEST_F(Splitting, AKilledRankEndsTheJobAndOtherRanksFinishIt) {
   resume.emplace_back("--resume");
   const Outcome resumed = run_ranks(mpirun(2, resume));
   EXPECT_TRUE(mentions(resumed.err, {"resuming after"}));
-  succeed({"run", "beam.toml", "--set", "source.tracks=3000", "--set", "output.species=false", "-o",
-           "whole.h5"});
+  succeed({"run", "beam.toml", "-o", "whole.h5"});
   EXPECT_EQ(summary_of("beam.h5"), summary_of("whole.h5"));
 }
 
